@@ -84,7 +84,17 @@ func sumOnly(v *visit) float64 {
 
 // Expect is the E-step. It returns the expected counts of every family, laid out like the tables.
 func (c *Completer) Expect(ctx context.Context, net *network.Network) ([][]float64, Likelihood, error) {
-	p, err := c.pass(ctx, net, false)
+	return c.step(ctx, net, false)
+}
+
+// ExpectRelevant is Expect without the gaps that have nothing observed at or below them. Those would only be
+// counted in proportion to the present tables, so EM has the same fixed points without them, and gets there sooner.
+func (c *Completer) ExpectRelevant(ctx context.Context, net *network.Network) ([][]float64, Likelihood, error) {
+	return c.step(ctx, net, true)
+}
+
+func (c *Completer) step(ctx context.Context, net *network.Network, prune bool) ([][]float64, Likelihood, error) {
+	p, err := c.pass(ctx, net, prune)
 	if err != nil {
 		return nil, Likelihood{}, err
 	}

@@ -127,10 +127,13 @@ func newFitter(ctx context.Context, net *network.Network, set *cases.Set, option
 func (f *fitter) problem() em.Problem[*network.Network, expectation] {
 	problem := em.Problem[*network.Network, expectation]{
 		Expect: func(ctx context.Context, net *network.Network) (e expectation, objective float64, err error) {
-			if f.Method == Gibbs {
+			switch {
+			case f.Method == Gibbs:
 				e, err = f.sampleCounts(ctx, net)
-			} else {
+			case f.Iterations != nil: // the textbook's updates
 				e.counts, e.likelihood, err = f.completer.Expect(ctx, net)
+			default:
+				e.counts, e.likelihood, err = f.completer.ExpectRelevant(ctx, net)
 			}
 			return e, e.likelihood.Log + weightedLog(net, f.pseudo), err
 		},

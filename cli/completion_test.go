@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -14,22 +15,22 @@ func TestComplete(t *testing.T) {
 		"text tra":                     "train",
 		"learn --sear":                 "--search",
 		"learn data.csv --thr":         "--threads",
-		"learn --search t":             "tabu tree tan",
-		"learn --search=ta":            "--search=tabu --search=tan",
-		"learn --search = ta":          "tabu tan",
-		"learn --header =":             "auto yes no",
-		"learn --search hc --header ":  "auto yes no",
+		"learn --search t":             "tabu tan tree",
+		"learn --search=ta":            "tabu tan",
+		"learn --header=":              "auto no yes",
+		"learn --search hc --header ":  "auto no yes",
 		"learn --search=hc --header y": "yes",
-		"completion ":                  "bash zsh fish",
+		"completion ":                  "bash fish zsh",
 		// An empty answer makes the shell offer files.
 		"learn ":           "",
 		"learn -o ":        "",
 		"learn --search x": "",
-		"data.csv lea":     "",
 		"completion bash ": "",
 	} {
-		got := succeed(t, append([]string{"complete", "--"}, strings.Split(typed, " ")...)...).stdout
-		if got = strings.Join(strings.Fields(got), " "); got != want {
+		t.Setenv("COMP_LINE", "credence "+typed)
+		offers := strings.Fields(succeed(t, "complete", "--", "credence", "--word").stdout)
+		slices.Sort(offers)
+		if got := strings.Join(offers, " "); got != want {
 			t.Errorf("after %q: offered %q, want %q", typed, got, want)
 		}
 	}

@@ -96,7 +96,7 @@ func (s *session) writeTable(path string, t *table.Table) error {
 	if path == standardOutput {
 		return t.WriteCSV(s.Stdout)
 	}
-	return files.WriteTable(path, t)
+	return files.WriteTable(s.ctx, path, t)
 }
 
 // deliver writes a result's table, unless the path is empty, and then prints the result if standard output

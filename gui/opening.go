@@ -166,7 +166,7 @@ func (w *Window) export() {
 		case item.Network != nil:
 			w.pastDrafts(func() { w.exportNetwork(item) }, item.ID)
 		case item.Table != nil:
-			w.host.SaveFile(i18n.T("Export the data"), item.Name, tableFormats(), func(_ context.Context, path string) error { return files.WriteTable(path, item.Table) })
+			w.host.SaveFile(i18n.T("Export the data"), item.Name, tableFormats(), func(ctx context.Context, path string) error { return files.WriteTable(ctx, path, item.Table) })
 		case item.Model != nil:
 			w.exportModel(item)
 		}

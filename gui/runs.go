@@ -59,7 +59,7 @@ func (v *runsView) Update(projects.Item) {
 
 func (v *runsView) export() {
 	header, rows := compareRuns(v.runs)
-	v.host.SaveFile(i18n.T("Export the table of runs"), i18n.T("Runs"), tableFormats(), func(_ context.Context, path string) error {
+	v.host.SaveFile(i18n.T("Export the table of runs"), i18n.T("Runs"), tableFormats(), func(ctx context.Context, path string) error {
 		columns := make([]*table.Column, len(header))
 		for c, name := range header {
 			var cells []string
@@ -68,7 +68,7 @@ func (v *runsView) export() {
 			}
 			columns[c] = table.TextColumn(name, cells)
 		}
-		return files.WriteTable(path, table.New(columns...))
+		return files.WriteTable(ctx, path, table.New(columns...))
 	})
 }
 

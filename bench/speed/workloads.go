@@ -85,7 +85,7 @@ func (b *bench) sample(name string, rows int, gaps float64, seed uint64) sample 
 		if err != nil {
 			return err
 		}
-		return files.WriteTable(path, table.FromCases(set.Select(rand.New(rand.NewPCG(seed, 0)).Perm(s.truth.Len()))))
+		return files.WriteTable(b.ctx, path, table.FromCases(set.Select(rand.New(rand.NewPCG(seed, 0)).Perm(s.truth.Len()))))
 	})
 	return s
 }

@@ -61,9 +61,3 @@ func (c *Column) Filled(states []string, fill []cases.State) (*Column, []int, er
 	filled, err := interpret(c.heading, cells, choices, false)
 	return filled, rows, err
 }
-
-// appendSpelling writes a word as the file had it, in quotes if it would otherwise be read as a gap.
-func (c *Column) appendSpelling(text []byte, word int) []byte {
-	spelling := c.cells.Words[word]
-	return appendField(text, spelling, !c.wordIsGap[word] && cell.IsGapMark(spelling))
-}

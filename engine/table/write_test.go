@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/csv"
+	"fmt"
 	"io"
 	"math"
 	"reflect"
@@ -81,7 +82,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 }
 
 func TestTextNeverBecomesAFormula(t *testing.T) {
-	texts := []string{"=1+1", "+cmd|x", "-2+3", "@SUM(A1)", "\t=1", "x;=1", "a<b&\x01"}
+	texts := []string{"=1+1", "+cmd|x", "-2+3", "@SUM(A1)", "\t=1", "x;=1", "a<b&\x01_x000D_"}
 	table := New(TextColumn("=name", texts))
 	for _, row := range testkit.Must(csv.NewReader(strings.NewReader(written(t, table.WriteCSV))).ReadAll()) {
 		if strings.ContainsAny(row[0][:1], "=+-@\t") {
@@ -118,19 +119,60 @@ func TestWorkbookOfAnotherTool(t *testing.T) {
 	}
 }
 
+// sheetOf is a workbook whose one sheet has the given XML.
+func sheetOf(sheet string) string {
+	var file strings.Builder
+	archive := zip.NewWriter(&file)
+	for name, text := range map[string]string{
+		"xl/workbook.xml":            `<workbook><sheets><sheet name="Data" id="1"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": `<Links><Relationship Id="1" Type="worksheet" Target="sheet.xml"/><Relationship Type="sharedStrings" Target="texts.xml"/></Links>`,
+		"xl/texts.xml":               `<sst><si><r><t>東</t></r><r><t>京</t></r><rPh><t>トウキョウ</t></rPh></si><si><t/></si></sst>`,
+		"xl/sheet.xml":               sheet,
+	} {
+		_, _ = io.WriteString(testkit.Must(archive.CreateHeader(&zip.FileHeader{Name: name})), text)
+	}
+	_ = archive.Close()
+	return file.String()
+}
+
+func TestASheetOfManyBlocksHoweverItsXMLIsSpelt(t *testing.T) {
+	const rows = 6000
+	var sheet, want strings.Builder
+	sheet.WriteString(`<x:worksheet><x:sheetData><x:row><x:c t='str'><x:v>n</x:v></x:c><x:c t="str"><x:v>city</x:v></x:c></x:row>`)
+	want.WriteString("n|city")
+	for row := range rows {
+		city, name := `<x:c t="s"><x:v>0</x:v></x:c>`, "東京"
+		if row%3 == 0 {
+			city, name = "<x:c\n t = 'inlineStr'><x:is><x:t><![CDATA[<a>]]>&amp;_x0041_<!-- > --></x:t></x:is></x:c>", "<a>&A"
+		}
+		fmt.Fprintf(&sheet, "<x:row>\n <x:c><x:f>1&gt;2</x:f><x:v>%d</x:v></x:c>%s<x:c s=\"0\"/></x:row>", row, city)
+		fmt.Fprintf(&want, " / %d|%s", row, name)
+	}
+	sheet.WriteString(strings.Repeat(`<x:row ht="9"/>`, 50_000) + "</x:sheetData>" + strings.Repeat(`<x:mergeCell ref="D1:E1"/>`, 50_000) + "</x:worksheet>")
+	if got := show(read(t, sheetOf(sheet.String()))); got != want.String() {
+		t.Errorf("got %.200q, of %d bytes and not %d", got, len(got), want.Len())
+	}
+}
+
+func TestSheetsPastTheLimitsAreRefused(t *testing.T) {
+	const header = `<row><c t="str"><v>a</v></c></row><row><c><v>1</v></c></row>`
+	for rows, cause := range map[string]string{
+		`<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>`: "limit",
+		`<row r="1048577"><c><v>1</v></c></row>`:                "damaged",
+		`<row><c r="ZZZZZZZZZZZZZZ3"><v>1</v></c></row>`:        "damaged",
+		`<row><c t="s"><v>2</v></c></row>`:                      "damaged",
+		`<row><c><v>` + strings.Repeat("1", 1<<20):              "damaged",
+	} {
+		if _, err := Read(t.Context(), strings.NewReader(sheetOf(header+rows)), "", Options{}); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%.60s: %v", rows, err)
+		}
+	}
+}
+
 func FuzzWorksheet(f *testing.F) {
 	f.Add(`<row r="1"><c r="A1" t="inlineStr"><is><t>a</t></is></c><c s="1"><v>1</v></c></row><row><c t="s"><v>0</v></c><c/></row>`)
 	f.Fuzz(func(t *testing.T, rows string) {
-		var file bytes.Buffer
-		archive := zip.NewWriter(&file)
-		var part io.Writer
-		for _, p := range workbookParts() {
-			part = testkit.Must(archive.CreateHeader(&zip.FileHeader{Name: p.name}))
-			_, _ = io.WriteString(part, p.text)
-		}
-		_, _ = io.WriteString(part, rows+"</sheetData></worksheet>")
-		_ = archive.Close()
-		if table, err := Read(t.Context(), &file, "", Options{}); err == nil && table.Rows() == 0 {
+		if table, err := Read(t.Context(), strings.NewReader(sheetOf(rows)), "", Options{}); err == nil && table.Rows() == 0 {
 			t.Fatal("a table with no rows was read")
 		}
 	})

@@ -13,7 +13,6 @@ import (
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zip"
 
-	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/table/cell"
 	"github.com/credence-bn/credence/engine/table/source"
@@ -39,44 +38,42 @@ func (t *Table) WriteXLSX(w io.Writer) error {
 			return err
 		}
 	}
-	letters, states := make([]string, len(t.columns)), make([][][]byte, len(t.columns))
+	err := writeRows(part, t.Rows()+1, max(len(t.columns), 1), t.sheetRows())
+	if err == nil {
+		_, err = io.WriteString(part, "</sheetData></worksheet>")
+	}
+	return errors.Join(err, archive.Close())
+}
+
+// sheetRows returns the function that writes each line of the sheet, of which the first is the header.
+func (t *Table) sheetRows() func(text []byte, line int) []byte {
+	letters, ready := make([]string, len(t.columns)), make([]readyCells, len(t.columns))
 	for i, c := range t.columns {
 		for n := i + 1; n > 0; n = (n - 1) / 26 {
 			letters[i] = string(rune('A'+(n-1)%26)) + letters[i]
 		}
-		for state, literal := range c.misreadStates() {
-			states[i] = append(states[i], appendSheetCell(nil, c.states[state], literal, !literal))
-		}
+		ready[i] = c.readyCells(sheetSpeller(c.kind != Text))
 	}
-	err := writeRows(part, t.Rows()+1, len(t.columns), func(text []byte, line int) []byte {
+	return func(text []byte, line int) []byte {
 		number := strconv.Itoa(line + 1)
 		text = append(append(append(text, `<row r="`...), number...), `">`...)
 		for i, c := range t.columns {
 			start := len(text)
 			text = append(append(append(append(text, `<c r="`...), letters[i]...), number...), '"')
-			switch {
-			case line == 0:
-				text = appendSheetCell(text, c.name, c.nameLooksLikeData(), false)
-			case c.verbatim && c.Spelling(line-1) != "":
-				spelling := c.Spelling(line - 1)
-				literal := !c.IsGap(line-1) && cell.IsGapMark(spelling)
-				text = appendSheetCell(text, spelling, literal, c.kind != Text)
-			case c.codes != nil && c.codes[line-1] != cases.Gap:
-				text = append(text, states[i][c.codes[line-1]]...)
-			default:
-				if value := c.Cell(line - 1); value != "" || i == 0 { // a row of gaps must not pass for a blank one
-					text = appendSheetCell(text, value, value == "", c.kind != Text)
-				} else {
-					text = text[:start]
-				}
+			opened := len(text)
+			if line == 0 {
+				text = sheetSpeller(false).text(text, c.name, c.nameLooksLikeData())
+			} else {
+				text = ready[i].append(text, line-1)
+			}
+			if len(text) == opened && i == 0 { // a row of gaps must not pass for a blank one
+				text = appendSheetText(text, "", true)
+			} else if len(text) == opened {
+				text = text[:start]
 			}
 		}
 		return append(text, "</row>"...)
-	})
-	if err == nil {
-		_, err = io.WriteString(part, "</sheetData></worksheet>")
 	}
-	return errors.Join(err, archive.Close())
 }
 
 func (t *Table) fitsSheet() error {
@@ -93,18 +90,34 @@ func (t *Table) fitsSheet() error {
 	return nil
 }
 
-// appendSheetCell finishes a cell whose tag is open. A literal cell gets the style of text typed after an apostrophe.
-func appendSheetCell(text []byte, value string, literal, mayBeNumber bool) []byte {
-	if x, ok := cell.Plain(value, false); ok && mayBeNumber && (cell.Format(x) == value || strings.Contains(value, ".") && value[0] != '+') {
+// A sheetSpeller finishes cells whose tags are open. It says whether numbers are stored as numbers, not as text.
+type sheetSpeller bool
+
+func (numeric sheetSpeller) number(text []byte, x float64) []byte {
+	if !numeric {
+		return appendSheetText(text, cell.Format(x), false)
+	}
+	return append(cell.Append(append(text, "><v>"...), x), "</v></c>"...)
+}
+
+func (numeric sheetSpeller) text(text []byte, value string, literal bool) []byte {
+	if value == "" {
+		return text
+	} else if x, ok := cell.Plain(value, false); ok && bool(numeric) && !literal && (cell.Format(x) == value || strings.Contains(value, ".") && value[0] != '+') {
 		return append(append(append(text, "><v>"...), value...), "</v></c>"...)
 	}
+	return appendSheetText(text, value, literal)
+}
+
+// appendSheetText gives a literal cell the style of text typed after an apostrophe.
+func appendSheetText(text []byte, value string, literal bool) []byte {
 	if literal || cell.Guard(value) != value {
 		text = append(text, ` s="1"`...)
 	}
 	out := bytes.NewBuffer(append(text, ` t="inlineStr"><is><t xml:space="preserve">`...))
 	for i, r := range value {
-		switch _, escaped := source.SheetEscape(value[i:]); {
-		case escaped || r < ' ' && r != '\n' && r != '\t' || r == 0xFFFE || r == 0xFFFF:
+		switch {
+		case strings.HasPrefix(value[i:], "_x") || r < ' ' && r != '\n' && r != '\t' || r == 0xFFFE || r == 0xFFFF:
 			fmt.Fprintf(out, "_x%04X_", r)
 		case r == '<' || r == '>' || r == '&':
 			fmt.Fprintf(out, "&#%d;", r)

@@ -55,7 +55,7 @@ func (v *View) exportLabels() {
 		if err != nil {
 			return err
 		}
-		return files.WriteTable(path, result.Table)
+		return files.WriteTable(ctx, path, result.Table)
 	})
 }
 

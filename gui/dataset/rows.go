@@ -168,10 +168,10 @@ func (v *View) chooseExport() {
 func (v *View) exportRows(shown *listing) {
 	t := v.table()
 	formats := []view.Format{{Name: i18n.T("Comma-separated values"), Extension: ".csv"}, {Name: i18n.T("Excel workbook"), Extension: ".xlsx"}}
-	v.host.SaveFile(i18n.T("Export table"), v.item.Name, formats, func(_ context.Context, path string) error {
+	v.host.SaveFile(i18n.T("Export table"), v.item.Name, formats, func(ctx context.Context, path string) error {
 		if shown == nil {
-			return files.WriteTable(path, t)
+			return files.WriteTable(ctx, path, t)
 		}
-		return files.WriteTable(path, t.Subset(shown.rows))
+		return files.WriteTable(ctx, path, t.Subset(shown.rows))
 	})
 }

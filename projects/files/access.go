@@ -1,6 +1,7 @@
 package files
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/pgzip"
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/projects/atomicfile"
@@ -46,7 +47,20 @@ func writeZippedByName(path string, write func(io.Writer) error) error {
 		return atomicfile.Write(path, write)
 	}
 	return atomicfile.Write(path, func(w io.Writer) error {
-		zipper := gzip.NewWriter(w)
+		zipper := pgzip.NewWriter(w)
 		return errors.Join(write(zipper), zipper.Close())
 	})
+}
+
+// A stoppable is a writer that fails once its context is done.
+type stoppable struct {
+	ctx context.Context
+	to  io.Writer
+}
+
+func (w stoppable) Write(data []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.to.Write(data)
 }

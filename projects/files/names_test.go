@@ -120,7 +120,7 @@ func TestNamesStayTextInTables(t *testing.T) {
 	t.Chdir(t.TempDir())
 	data, texts := awkwardTable()
 	for _, path := range []string{"data.csv", "data.tsv.gz", "data.xlsx"} {
-		if err := WriteTable(path, data); err != nil {
+		if err := WriteTable(t.Context(), path, data); err != nil {
 			t.Fatal(err)
 		}
 		var options table.Options

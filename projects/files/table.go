@@ -54,8 +54,8 @@ func CheckTableName(path string) error {
 }
 
 // WriteTable writes XLSX, tab-separated text (.tsv, .tab, .cas) or else CSV, by the path's extension, and
-// gzips it if that ends in .gz. A failure leaves an existing file as it was.
-func WriteTable(path string, t *table.Table) error {
+// gzips it if that ends in .gz. A failure, or cancelling, leaves an existing file as it was.
+func WriteTable(ctx context.Context, path string, t *table.Table) error {
 	if err := CheckTableName(path); err != nil {
 		return err
 	}
@@ -67,5 +67,5 @@ func WriteTable(path string, t *table.Table) error {
 	case ".tsv", ".tab", ".cas":
 		write = func(w io.Writer) error { return t.WriteDelimited(w, '\t') }
 	}
-	return writeZippedByName(path, write)
+	return writeZippedByName(path, func(w io.Writer) error { return write(stoppable{ctx, w}) })
 }

@@ -1,110 +1,163 @@
 package source
 
 import (
-	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"html"
 	"io"
 	"strconv"
-	"strings"
+	"unicode/utf8"
+
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/xml"
+
+	"github.com/credence-bn/credence/engine/parallel"
 )
 
-// A tagReader walks the flat, regular XML of a sheet's cells, many times faster than a general parser.
-type tagReader struct {
-	r *bufio.Reader
-	// text is what came before the current tag. All three last until the next call of next.
-	text, name, attributes []byte
-	closing, empty         bool
-	long                   []byte
-	err                    error
+// A list is a long run of like elements in a workbook's XML: a sheet's rows, or the shared texts.
+type list[T any] struct {
+	name, element string
+	// read appends what the scanner's tag stands for, if anything.
+	read func(items []T, tag *scanner) ([]T, error)
 }
 
-func newTagReader(r io.Reader) *tagReader { return &tagReader{r: bufio.NewReaderSize(r, 1<<16)} }
-
-func (t *tagReader) next() bool {
-	token, err := t.r.ReadSlice('>')
-	open := bytes.IndexByte(token, '<')
-	if open < 0 || err != nil { // the text has a > in it, or outruns the buffer
-		t.long = append(t.long[:0], token...)
-		for (err == nil && open < 0 || errors.Is(err, bufio.ErrBufferFull)) && len(t.long) <= MaxRowBytes {
-			token, err = t.r.ReadSlice('>')
-			if i := bytes.IndexByte(token, '<'); i >= 0 && open < 0 {
-				open = len(t.long) + i
-			}
-			t.long = append(t.long, token...)
+// each cuts the list into blocks, reads them on all cores, and gives their items in order.
+func (l list[T]) each(ctx context.Context, r io.Reader, give func([]T) error) error {
+	type piece struct {
+		text  bytes.Buffer
+		items []T
+	}
+	var rest []byte
+	ended := false
+	return parallel.Pipe(ctx, func(p *piece) (err error) {
+		if ended {
+			return parallel.ErrEnough
 		}
-		if token = t.long; err != nil || open < 0 {
-			if !errors.Is(err, io.EOF) || open >= 0 {
-				t.err = errWorkbook()
+		p.text.Reset()
+		p.text.Write(rest)
+		end, err := l.fill(&p.text, r)
+		rest, ended = append(rest[:0], p.text.Bytes()[end:]...), end == p.text.Len()
+		p.text.Truncate(end)
+		return err
+	}, func(p *piece) (err error) {
+		p.items = p.items[:0]
+		for tag := (&scanner{lexer: xml.NewLexer(parse.NewInputBytes(p.text.Bytes()))}); err == nil && tag.next(); {
+			p.items, err = l.read(p.items, tag)
+		}
+		return err
+	}, func(p *piece) error { return give(p.items) })
+}
+
+// fill reads on until text has whole elements, and says where they end: at its own end, once the list is over.
+func (l list[T]) fill(text *bytes.Buffer, r io.Reader) (end int, err error) {
+	for err == nil && text.Len() <= MaxRowBytes {
+		if _, err = io.CopyN(text, r, int64(max(blockBytes/2, text.Len()))); errors.Is(err, io.EOF) {
+			return text.Len(), nil
+		} else if end = lastTag(text.Bytes(), l.element); err == nil && end > 0 {
+			return end, nil
+		} else if err == nil && lastTag(text.Bytes(), "/"+l.name) > 0 {
+			if _, err = io.Copy(io.Discard, r); err == nil { // the checksum comes last
+				return text.Len(), nil
 			}
+		}
+	}
+	return 0, errWorkbook()
+}
+
+// lastTag finds the last tag of a name, which begins with a slash if the tag closes, or gives -1.
+func lastTag(text []byte, name string) int {
+	want, closes := bytes.CutPrefix([]byte(name), []byte("/"))
+	for at := len(text); at > 0; {
+		tail := text[:at]
+		if at = bytes.LastIndexByte(tail, '<'); at < 0 {
+			break
+		}
+		tag, closing := bytes.CutPrefix(tail[at+1:], []byte("/"))
+		if end := bytes.IndexAny(tag, " \t\r\n/>"); end > 0 && closing == closes && bytes.Equal(withoutPrefix(tag[:end]), want) {
+			return at
+		}
+	}
+	return -1
+}
+
+func withoutPrefix(name []byte) []byte { return name[bytes.LastIndexByte(name, ':')+1:] }
+
+// A scanner stands at an opening tag. Its slices last until it moves to another.
+type scanner struct {
+	lexer *xml.Lexer
+	name  []byte
+	// The attributes r, s and t of a row or a cell.
+	reference, style, kind []byte
+	empty                  bool
+	text                   []byte
+}
+
+func (s *scanner) next() bool {
+	token := xml.TextToken
+	for token != xml.StartTagToken {
+		if token, _ = s.lexer.Next(); token == xml.ErrorToken {
 			return false
 		}
 	}
-	tag := token[open+1 : len(token)-1]
-	t.text = token[:open]
-	if t.closing = len(tag) > 0 && tag[0] == '/'; t.closing {
-		tag = tag[1:]
-	}
-	t.empty = len(tag) > 0 && tag[len(tag)-1] == '/'
-	start, end := 0, 0
-	for ; end < len(tag) && tag[end] > ' ' && tag[end] != '/'; end++ {
-		if tag[end] == ':' {
-			start = end + 1
-		}
-	}
-	t.name, t.attributes = tag[start:end], tag[end:]
-	return true
-}
-
-func (t *tagReader) opens(name string) bool  { return !t.closing && string(t.name) == name }
-func (t *tagReader) closes(name string) bool { return t.closing && string(t.name) == name }
-
-// attribute finds an attribute of the current tag whose name is one letter.
-func (t *tagReader) attribute(name byte) []byte {
-	a := t.attributes
-	for i := 1; i+3 < len(a); i++ {
-		if a[i] == name && a[i+1] == '=' && a[i-1] <= ' ' {
-			return a[i+3 : i+3+max(bytes.IndexByte(a[i+3:], a[i+2]), 0)]
-		}
-	}
-	return nil
-}
-
-// textUntil reads to the end of the current element, and joins its values and runs of text. It leaves out
-// formulas and phonetic guides.
-func (t *tagReader) textUntil(name string) string {
-	text, phonetic := "", false
-	for open := !t.empty; open && t.next() && !t.closes(name); {
-		if string(t.name) == "rPh" {
-			phonetic = !t.closing && !t.empty
-		} else if (t.closes("v") || t.closes("t")) && !phonetic {
-			if text += string(t.text); len(text) > MaxRowBytes {
-				t.err = errWorkbook()
-				return ""
+	s.name, s.reference, s.style, s.kind = withoutPrefix(s.lexer.Text()), nil, nil, nil
+	for token, _ = s.lexer.Next(); token == xml.AttributeToken; token, _ = s.lexer.Next() {
+		if value := s.lexer.AttrVal(); len(value) > 2 {
+			switch value = value[1 : len(value)-1]; string(s.lexer.Text()) {
+			case "r":
+				s.reference = value
+			case "s":
+				s.style = value
+			case "t":
+				s.kind = value
 			}
 		}
 	}
-	if text = html.UnescapeString(text); !strings.Contains(text, "_x") {
-		return text
-	}
-	var plain strings.Builder
-	for i := 0; i < len(text); i++ {
-		if r, ok := SheetEscape(text[i:]); ok {
-			plain.WriteRune(r)
-			i += 6
-		} else {
-			plain.WriteByte(text[i])
-		}
-	}
-	return plain.String()
+	s.empty = token == xml.StartTagCloseVoidToken
+	return true
 }
 
-// SheetEscape reads the _x000D_ form in which workbooks store a character, if text begins with one.
-func SheetEscape(text string) (rune, bool) {
-	if len(text) < 7 || text[:2] != "_x" || text[6] != '_' {
-		return 0, false
+// content reads to the end of the element, and joins its values and runs of text. It leaves out formulas and
+// phonetic guides.
+func (s *scanner) content() ([]byte, error) {
+	s.text = s.text[:0]
+	for depth, guideDepth, kept := 1, 0, false; depth > 0 && !s.empty; {
+		switch token, _ := s.lexer.Next(); token {
+		case xml.ErrorToken:
+			return nil, errWorkbook()
+		case xml.StartTagToken:
+			name := withoutPrefix(s.lexer.Text())
+			if depth++; string(name) == "rPh" {
+				guideDepth = depth
+			}
+			kept = guideDepth == 0 && (string(name) == "v" || string(name) == "t")
+		case xml.EndTagToken, xml.StartTagCloseVoidToken:
+			if depth == guideDepth {
+				guideDepth = 0
+			}
+			depth, kept = depth-1, false
+		case xml.TextToken, xml.CDATAToken:
+			if text := s.lexer.Text(); kept && token == xml.TextToken && bytes.IndexByte(text, '&') >= 0 {
+				s.text = append(s.text, html.UnescapeString(string(text))...)
+			} else if kept {
+				s.text = append(s.text, text...)
+			}
+		}
 	}
-	code, err := strconv.ParseUint(text[2:6], 16, 16)
-	return rune(code), err == nil
+	return bytes.TrimSpace(unescaped(s.text)), nil
+}
+
+// unescaped reads, in place, the _x000D_ form in which workbooks store a character.
+func unescaped(text []byte) []byte {
+	plain := text[:0]
+	for i := 0; i < len(text); i++ {
+		if text[i] == '_' && i+6 < len(text) && text[i+1] == 'x' && text[i+6] == '_' {
+			if code, err := strconv.ParseUint(string(text[i+2:i+6]), 16, 16); err == nil {
+				plain, i = utf8.AppendRune(plain, rune(code)), i+6
+				continue
+			}
+		}
+		plain = append(plain, text[i])
+	}
+	return plain
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -170,30 +169,27 @@ func (t *text) check(block []byte) *fault {
 type block struct {
 	text []byte
 	last bool
-	// first counts the lines of the blocks before it, and lines its own or, after a fault, those before that.
+	// first counts the lines of the blocks before it, and lines its own.
 	first, lines int
-	fault        *fault
 	part         part
+	// parse is the parser of the core that has the block.
+	parse parser
 }
 
-// next fills buffer with the following block. cut says where the last whole row of some text ends.
-func (t *text) next(buffer []byte, size int, cut func([]byte) int) (*block, error) {
-	buffer = append(buffer[:0], t.pending...)
-	for ; ; size = 2 * len(buffer) {
-		var err error
-		if buffer, err = t.fill(buffer, size); err != nil {
-			return nil, err
-		}
-		if t.ended {
+// next fills b with the following rows. cut says where the last whole row of some text ends.
+func (t *text) next(b *block, size int, cut func([]byte) int) (err error) {
+	for b.text = append(b.text[:0], t.pending...); ; size = 2 * len(b.text) {
+		if b.text, err = t.fill(b.text, size); err != nil {
+			return err
+		} else if b.last = t.ended; b.last {
 			t.pending = nil
-			return &block{text: buffer, last: true}, nil
+			return nil
 		}
-		if end := cut(buffer[:len(buffer)-tailBytes]); end > 0 {
-			t.pending = append(t.pending[:0], buffer[end:]...)
-			return &block{text: buffer[:end]}, nil
-		}
-		if len(buffer) > MaxRowBytes+tailBytes {
-			return &block{last: true, fault: &fault{0, errLongRow}}, nil
+		if end := cut(b.text[:len(b.text)-tailBytes]); end > 0 {
+			b.text, t.pending = b.text[:end], append(t.pending[:0], b.text[end:]...)
+			return nil
+		} else if len(b.text) > MaxRowBytes+tailBytes {
+			return errLongRow(t.line + b.first)
 		}
 	}
 }
@@ -203,51 +199,35 @@ type parser func(b *block) (part, *fault)
 
 // parse hands the rest of the text to a parser on each core, and returns the parts in order.
 func (t *text) parse(ctx context.Context, columns int, cut func([]byte) int, newParser func() parser) (parts []part, partial bool, err error) {
-	var (
-		mu          sync.Mutex
-		blocks      []*block
-		rows, lines int
-		done        bool
-	)
-	// claim reports on the block just parsed, and takes another unless the reading is over.
-	claim := func(previous *block) (b *block, err error) {
-		mu.Lock()
-		defer mu.Unlock()
-		rows, done = rows+previous.part.rows, done || previous.fault != nil
-		buffer := previous.text
-		if previous.text = nil; !done && t.layout.MaxRows > 0 && rows >= t.layout.MaxRows {
-			done, partial = true, true
+	rows, lines, over := 0, 0, false
+	take := func(b *block) error {
+		if b.first = lines; over {
+			return parallel.ErrEnough
 		}
-		if err = errors.Join(ctx.Err(), checkShape(rows, columns)); err == nil && !done {
-			b, err = t.next(buffer, max(blockBytes, 512*columns), cut)
-		}
-		if done = b == nil || b.last; b != nil {
-			b.first, b.lines = lines, bytes.Count(b.text, []byte{t.newline})
-			blocks, lines = append(blocks, b), lines+b.lines
-		}
-		return b, err
-	}
-	err = parallel.For(ctx, parallel.Workers(), func(_, _ int) error {
-		b, err := claim(&block{})
-		for parse := sync.OnceValue(newParser); b != nil; b, err = claim(b) {
-			if b.fault == nil {
-				b.fault = t.check(b.text)
-			}
-			if b.fault == nil {
-				b.part, b.fault = parse()(b)
-			}
-			if b.fault != nil {
-				b.lines = bytes.Count(b.text[:b.fault.offset], []byte{t.newline})
-			}
-		}
+		err := t.next(b, max(blockBytes, 512*columns), cut)
+		b.lines = bytes.Count(b.text, []byte{t.newline})
+		lines, over = lines+b.lines, b.last
 		return err
-	})
-	for _, b := range blocks {
-		if b.fault != nil {
-			return nil, false, b.fault.at(t.line + b.first + b.lines)
-		}
-		parts = append(parts, b.part)
 	}
+	work := func(b *block) error {
+		if b.parse == nil {
+			b.parse = newParser()
+		}
+		fault := t.check(b.text)
+		if fault == nil {
+			if b.part, fault = b.parse(b); fault == nil {
+				return nil
+			}
+		}
+		return fault.at(b.first + t.lineAt(b.text, fault.offset))
+	}
+	err = parallel.Pipe(ctx, take, work, func(b *block) error {
+		parts, rows = append(parts, b.part), rows+b.part.rows
+		if partial = !b.last && t.layout.MaxRows > 0 && rows >= t.layout.MaxRows; partial {
+			return parallel.ErrEnough
+		}
+		return checkShape(rows, columns)
+	})
 	return parts, partial, err
 }
 

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"context"
 	"encoding/xml"
 	"io"
 	"path"
@@ -44,7 +45,7 @@ func errWorkbook() error {
 	return i18n.Errorf("this is a damaged workbook, or a zip file that is not an .xlsx workbook")
 }
 
-func openWorkbook(r io.Reader) (*workbook, error) {
+func openWorkbook(ctx context.Context, r io.Reader) (*workbook, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxWorkbookBytes+1))
 	if err != nil {
 		return nil, err
@@ -90,7 +91,7 @@ func openWorkbook(r io.Reader) (*workbook, error) {
 		case "worksheet":
 			sheetParts[link.ID] = part
 		case "sharedStrings":
-			err = w.readStrings(part)
+			err = w.readStrings(ctx, part)
 		case "styles":
 			err = w.readStyles(part)
 		}
@@ -136,19 +137,24 @@ func decodePart[T any](w *workbook, part string, into *T) error {
 	return nil
 }
 
-func (w *workbook) readStrings(part string) error {
+func (w *workbook) readStrings(ctx context.Context, part string) error {
 	r, err := w.open(part, maxWorkbookBytes)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	tags := newTagReader(r)
-	for tags.next() {
-		if tags.opens("si") {
-			w.strings = append(w.strings, strings.TrimSpace(tags.textUntil("si")))
-		}
+	return list[string]{"sst", "si", appendString}.each(ctx, r, func(texts []string) error {
+		w.strings = append(w.strings, texts...)
+		return nil
+	})
+}
+
+func appendString(texts []string, tag *scanner) ([]string, error) {
+	if string(tag.name) != "si" {
+		return texts, nil
 	}
-	return tags.err
+	text, err := tag.content()
+	return append(texts, string(text)), err
 }
 
 func (w *workbook) readStyles(part string) error {

@@ -3,24 +3,17 @@ package source
 import (
 	"context"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/parallel"
 	"github.com/credence-bn/credence/engine/table/cell"
 )
 
-// What a worksheet can hold.
-const (
-	SheetRows    = 1 << 20
-	SheetColumns = 1 << 14
-)
-
 func (s *Sheet) readWorkbook(ctx context.Context, r io.Reader) error {
-	w, err := openWorkbook(r)
+	w, err := openWorkbook(ctx, r)
 	if err != nil {
 		return err
 	}
@@ -52,11 +45,14 @@ func (s *Sheet) pickSheet(ctx context.Context, w *workbook) (int, error) {
 		if len(w.sheets) == 1 || sheet.hidden {
 			continue
 		}
-		err := w.rows(ctx, sheet, func(r record) (bool, error) {
+		err := w.rows(ctx, sheet, func(r record) error {
 			if rows++; r.filled() > 1 {
 				tabular++
 			}
-			return rows < enough, nil
+			if rows == enough {
+				return parallel.ErrEnough
+			}
+			return nil
 		})
 		if err != nil {
 			return 0, err
@@ -111,9 +107,9 @@ func (s *Sheet) readWorksheet(ctx context.Context, w *workbook, sheet worksheet)
 	return s.join(ctx, []part{reader.builder.finish()})
 }
 
-func (r *sheetReader) add(row record) (more bool, err error) {
+func (r *sheetReader) add(row record) (err error) {
 	if row.place <= r.Skip {
-		return true, nil
+		return nil
 	}
 	if n := len(r.held); n > 0 && r.held[n-1].place < row.place-1 {
 		r.held = append(r.held, record{place: row.place - 1})
@@ -123,13 +119,15 @@ func (r *sheetReader) add(row record) (more bool, err error) {
 		if enoughRecords(len(r.held), r.cells) {
 			err = r.begin()
 		}
-		return true, err
+		return err
 	}
 	if n := len(r.held); n > 2*heldRows {
 		err = r.store(n - heldRows)
 	}
-	r.Partial = r.MaxRows > 0 && r.builder.rows >= r.MaxRows
-	return !r.Partial, err
+	if r.Partial = r.MaxRows > 0 && r.builder.rows >= r.MaxRows; r.Partial && err == nil {
+		return parallel.ErrEnough
+	}
+	return err
 }
 
 func (r *sheetReader) begin() (err error) {
@@ -175,7 +173,7 @@ func (r *sheetReader) store(n int) error {
 	width := len(r.Names)
 	var text []byte
 	for _, row := range r.held[:n] {
-		if row.filled() == 0 && !slices.Contains(row.quoted, true) {
+		if row.reach() == 0 && !slices.Contains(row.quoted, true) {
 			continue
 		} else if row.reach() > width {
 			return i18n.Errorf("row %d: there is a value in column %d, beyond the table's last column", row.place, row.reach())
@@ -198,110 +196,4 @@ func (r *sheetReader) store(n int) error {
 		r.held[i].pad(width)
 	}
 	return nil
-}
-
-// rows calls visit for each row of a sheet that has something in it, for as long as visit wants more.
-func (w *workbook) rows(ctx context.Context, sheet worksheet, visit func(record) (more bool, err error)) error {
-	part, err := w.open(sheet.part, MaxBytes)
-	if err != nil {
-		return err
-	}
-	defer part.Close()
-	tags := newTagReader(part)
-	var row record
-	for column, width := 0, 0; tags.next() && tags.err == nil; {
-		switch {
-		case tags.opens("c"):
-			column = columnOf(tags.attribute('r'), column+1)
-			text, literal := w.value(tags)
-			if column > SheetColumns {
-				return errWorkbook()
-			} else if text != "" || literal {
-				row.pad(column)
-				row.cells[column-1], row.quoted[column-1] = text, literal
-			}
-		case tags.opens("row"):
-			number, _ := strconv.Atoi(string(tags.attribute('r')))
-			row, column = record{place: max(number, row.place+1), cells: make([]string, 0, width), quoted: make([]bool, 0, width)}, 0
-			if row.place > SheetRows {
-				return errWorkbook()
-			} else if err := ctx.Err(); err != nil {
-				return err
-			}
-		case tags.closes("row") && len(row.cells) > 0:
-			width = len(row.cells)
-			if more, err := visit(row); err != nil || !more {
-				return err
-			}
-			row = record{place: row.place}
-		}
-	}
-	return tags.err
-}
-
-// columnOf reads the column of a reference such as AB12, counting from 1.
-func columnOf(reference []byte, otherwise int) int {
-	column := 0
-	for _, c := range reference {
-		if c >= 'A' && c <= 'Z' && column <= SheetColumns {
-			column = column*26 + int(c-'A') + 1
-		}
-	}
-	if column == 0 {
-		return otherwise
-	}
-	return column
-}
-
-// value reads the cell whose tag is current, as the text that CSV would hold.
-func (w *workbook) value(tags *tagReader) (text string, literal bool) {
-	var format style
-	if s := tags.attribute('s'); s != nil {
-		if i, err := strconv.Atoi(string(s)); err == nil && i >= 0 && i < len(w.styles) {
-			format = w.styles[i]
-		}
-	}
-	var kind [10]byte
-	length, empty := copy(kind[:], tags.attribute('t')), tags.empty
-	text = strings.TrimSpace(tags.textUntil("c"))
-	switch string(kind[:length]) {
-	case "s":
-		i, err := strconv.Atoi(text)
-		if err == nil && i >= 0 && i < len(w.strings) {
-			text = w.strings[i]
-		} else if text != "" {
-			tags.err = errWorkbook()
-		}
-	case "b":
-		text = map[string]string{"0": "FALSE", "1": "TRUE"}[text]
-	case "e":
-		text = "#N/A" // every error, such as #DIV/0!, leaves its cell without a value
-	case "", "n":
-		return w.number(text, format), false
-	}
-	return text, format.literal && !empty
-}
-
-func (w *workbook) number(text string, format style) string {
-	if !format.date && len(text) < 16 {
-		return text
-	}
-	x, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsInf(x, 0) {
-		return text
-	} else if !format.date || x < 0 || x > 3e6 {
-		return cell.Format(x) // 0.69699999999999995 is how a workbook writes 0.697
-	}
-	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
-	if w.from1904 {
-		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
-	}
-	moment := time.Unix(epoch.Unix()+int64(math.Round(x*86400)), 0).UTC()
-	switch {
-	case x < 1:
-		return moment.Format(time.TimeOnly)
-	case x == math.Trunc(x):
-		return moment.Format(time.DateOnly)
-	}
-	return moment.Format(time.DateTime)
 }

@@ -13,24 +13,24 @@ type cloud struct {
 	states  []uint16  // particle l of variable v is at v*Particles+l
 	weights []float64 // summing to 1
 	running []float64
+	product []float64
 }
 
 // scatterCloud draws the particles, and returns the log of their mean weight, or NaN if all have none.
 func (s *Solver) scatterCloud() float64 {
 	c := &s.cloud
-	c.states, c.weights = sized(c.states, s.plan.variables*s.Particles), sized(c.weights, s.Particles)
+	c.states, c.weights = Resized(c.states, s.plan.variables*s.Particles), Resized(c.weights, s.Particles)
 	for attempt := 1; attempt <= maxAttempts; attempt++ {
 		clear(c.weights)
 		for parts := range s.plan.backward {
 			if len(parts) == 1 {
-				s.drawClique(&parts[0], c.states, s.Particles)
+				s.drawClique(&parts[0], c.states, s.Random.Next(1, s.Particles))
 			} else {
 				s.drawSplit(parts)
 			}
 		}
 		scale := exponentiate(c.weights)
-		if total := sum(c.weights); total > 0 {
-			scaleRows(c.weights, []float64{1}, s.Particles)
+		if total := Normalise(c.weights); total > 0 {
 			return scale + math.Log(total/float64(attempt*s.Particles))
 		}
 	}
@@ -43,7 +43,7 @@ func (s *Solver) drawSplit(parts []clique) {
 	c, states := &s.cloud, int(parts[0].states)
 	products := s.joinParts(parts, c.states, s.Particles)
 	picked := c.states[int(parts[0].variable)*s.Particles:]
-	for l, u := range s.Random.Next(s.Particles) {
+	for l, u := range s.Random.Next(1, s.Particles) {
 		product := products[l*states:][:states]
 		picked[l] = Pick(product, u)
 		c.weights[l] += math.Log(sum(product))
@@ -53,20 +53,18 @@ func (s *Solver) drawSplit(parts []clique) {
 // joinParts multiplies, for each copy, the distributions that a split variable has in each of its cliques.
 func (s *Solver) joinParts(parts []clique, drawn []uint16, copies int) []float64 {
 	states := int(parts[0].states)
-	s.product = sized(s.product, states*copies)
-	for i := range s.product {
-		s.product[i] = 1
-	}
+	s.cloud.product = Resized(s.cloud.product, states*copies)
+	fill(s.cloud.product, 1)
 	for i := range parts {
 		for l, at := range s.locate(&parts[i], drawn, copies) {
-			row, product := s.work[at:][:states], s.product[l*states:][:states]
+			row, product := s.rowAt(&parts[i], at), s.cloud.product[l*states:][:states]
 			total := max(sum(row), math.SmallestNonzeroFloat64)
 			for k, x := range row {
 				product[k] *= x / total
 			}
 		}
 	}
-	return s.product
+	return s.cloud.product
 }
 
 // EffectiveSize is the number of independent draws that the particles of the last Sum are worth, by Kish's
@@ -85,8 +83,14 @@ func (s *Solver) EffectiveSize() float64 {
 	return 1 / squares
 }
 
-func (s *Solver) entries(f int) []int32 {
-	return s.places(s.bases[f], s.plan.problem.factor(f), 1, s.cloud.states, s.Particles)
+// entries finds the place among the values of what each particle selects in a factor.
+func (s *Solver) entries(f int) []pair {
+	s.places = Resized(s.places, s.Particles)
+	fill(s.places, pair(s.bases[f]))
+	for _, term := range s.plan.problem.factor(f) {
+		advance(s.places, pair(term.Stride), s.cloud.states[int(term.Variable)*s.Particles:])
+	}
+	return s.places
 }
 
 func (s *Solver) distributeCloud(weight float64, counts, marginals []float64) {
@@ -99,22 +103,23 @@ func (s *Solver) distributeCloud(weight float64, counts, marginals []float64) {
 	if marginals == nil {
 		return
 	}
+	clear(marginals)
 	for v, size := range s.plan.problem.Sizes {
 		for l, state := range c.states[v*s.Particles:][:s.Particles] {
-			marginals[state] += weight * c.weights[l]
+			marginals[state] += c.weights[l]
 		}
 		marginals = marginals[size:]
 	}
 }
 
-func (s *Solver) resample(states []uint16, copies int) {
-	c, total := &s.cloud, 0.0
-	c.running = sized(c.running, s.Particles)
+func (s *Solver) resample(states []uint16, numbers []float64) {
+	c, total, copies := &s.cloud, 0.0, len(numbers)
+	c.running = Resized(c.running, s.Particles)
 	for l, w := range c.weights {
 		total += w
 		c.running[l] = total
 	}
-	for copied, u := range s.Random.Next(copies) {
+	for copied, u := range numbers {
 		l, _ := slices.BinarySearch(c.running, (1-u)*total)
 		for v := range s.plan.variables {
 			states[v*copies+copied] = c.states[v*s.Particles+l]
@@ -129,8 +134,8 @@ func (s *Solver) bestParticle(states []uint16) float64 {
 	for v := range s.plan.variables {
 		s.cloud.states[v*s.Particles] = states[v]
 	}
-	s.product = sized(s.product, s.Particles)
-	scores, logs := s.product, s.values.logs()
+	s.cloud.product = Resized(s.cloud.product, s.Particles)
+	scores, logs := s.cloud.product, s.values.logs()
 	clear(scores)
 	for f := range s.bases {
 		for l, at := range s.entries(f) {

@@ -91,7 +91,7 @@ func TestSolverMatchesEnumeration(t *testing.T) {
 		unit := float64(len(bases)) * math.Log(scale)
 		for _, limit := range []int{1 << 20, 100} {
 			plan, values, tolerance := planner.Plan(t.Context(), p, limit, 1), NewValues(entries), 1e-9
-			blocked = blocked || slices.ContainsFunc(plan.cliques, func(c clique) bool { return c.blocks > 1 })
+			blocked = blocked || slices.ContainsFunc(plan.runs, func(r run) bool { return r.loops.len() > 0 })
 			if !plan.Exact() {
 				split, tolerance = true, 0.06
 			}
@@ -124,8 +124,8 @@ func TestStrataAreEvenAndIndependent(t *testing.T) {
 		const calls = 4000
 		low, bothLow := 0, 0
 		for range calls {
-			first := slices.Clone(s.Next(copies))
-			if second := s.Next(copies); first[0] < 0.5 {
+			first := slices.Clone(s.Next(1, copies))
+			if second := s.Next(1, copies); first[0] < 0.5 {
 				if low++; second[0] < 0.5 {
 					bothLow++
 				}

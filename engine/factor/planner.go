@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// blockCells bounds the part of a clique that one index map covers, so that maps stay in the cache.
-const blockCells = 256
+// maxStored bounds the products and messages of an exact plan, in cells. With their slopes they take 1 GB.
+const maxStored = 1 << 26
 
 // A Planner makes plans, and reuses its memory from one to the next. The zero value is ready.
 type Planner struct {
@@ -18,15 +18,26 @@ type Planner struct {
 	order        []int32
 	rank         []int32 // each variable's place in the order
 	marginals    []int32
+	scopes       []int32 // the variables of all tables, each table's fastest first
 	waiting      []waiting
 	buckets      []int32 // for each variable, the first of the list that waits for it, or -1
-	scope        []int32
-	inScope      []bool
-	strides      []int32
+	inputs       []table
+	terms        []Term
+	axes         []axis
+	summed       bool // whether the variable in hand is summed even when maximising
 }
 
-// A waiting input belongs to the bucket of the first of its variables to be eliminated.
-type waiting struct{ source, next int32 }
+// A table is a factor's copy, a product or a message.
+type table struct{ cells, scope span }
+
+// unit is the table that holds only the number 1.
+var unit = table{cells: span{0, 1}}
+
+// A waiting table belongs to the bucket of the first of its variables to be eliminated.
+type waiting struct {
+	table
+	next int32
+}
 
 // Exact makes an exact plan, or returns nil if its cliques would have over limit cells in all. The more uses
 // the plan will have, the longer it searches for small ones. The plan is valid until the next call.
@@ -39,7 +50,10 @@ func (b *Planner) Exact(ctx context.Context, p *Problem, limit, uses int) *Plan 
 			return nil
 		}
 	}
-	return b.build(p, math.MaxInt, math.MaxInt)
+	if plan := b.build(p, math.MaxInt, math.MaxInt); plan.memory-len(plan.entries) <= maxStored {
+		return plan
+	}
+	return nil
 }
 
 // Plan is like Exact, but splits cliques rather than fail.
@@ -70,13 +84,24 @@ func (b *Planner) split(p *Problem, limit int) *Plan {
 // nil as soon as the plan passes the limit.
 func (b *Planner) build(p *Problem, largest, limit int) *Plan {
 	b.start(p)
+	total := unit
 	for _, v := range b.order {
+		b.summed = len(p.Summed) > 0 && p.Summed[v]
 		for b.buckets[v] >= 0 {
-			if b.addClique(v, largest); b.plan.cells > limit {
+			b.takeInputs(v, largest)
+			switch message := b.eliminate(v); {
+			case b.plan.cells > limit:
 				return nil
+			case message.scope.len() > 0:
+				b.enqueue(message)
+			case total == unit:
+				total = message
+			default:
+				total = b.multiply(total, message)
 			}
 		}
 	}
+	b.plan.total = int(total.cells.from)
 	if len(b.plan.cliques) > len(p.Sizes) {
 		b.plan.problem = &Problem{Sizes: slices.Clone(p.Sizes), terms: slices.Clone(p.terms), ends: slices.Clone(p.ends)}
 	}
@@ -85,125 +110,111 @@ func (b *Planner) build(p *Problem, largest, limit int) *Plan {
 
 func (b *Planner) start(p *Problem) {
 	n, old := len(p.Sizes), &b.plan
-	b.plan = Plan{cliques: old.cliques[:0], inputs: old.inputs[:0], separators: old.separators[:0], maps: old.maps[:0], variables: n}
-	b.problem, b.waiting = p, b.waiting[:0]
-	b.rank, b.marginals, b.buckets = sized(b.rank, n), sized(b.marginals, n), sized(b.buckets, n)
-	b.inScope, b.strides = sized(b.inScope, n), sized(b.strides, n) // both are all zero between uses
+	b.plan = Plan{entries: old.entries[:0], runs: old.runs[:0], steps: old.steps[:0], loops: old.loops[:0],
+		cliques: old.cliques[:0], links: old.links[:0], memory: unit.cells.len(), variables: n}
+	b.problem, b.waiting, b.scopes = p, b.waiting[:0], b.scopes[:0]
+	b.rank, b.marginals, b.buckets = Resized(b.rank, n), Resized(b.marginals, n), Resized(b.buckets, n)
 	for v, size := range p.Sizes {
 		b.rank[b.order[v]], b.buckets[v], b.marginals[v] = int32(v), -1, int32(b.plan.states)
 		b.plan.states += int(size)
 	}
 	for f := range p.ends {
-		b.enqueue(int32(f))
+		b.enqueue(b.copyFactor(f))
 	}
 }
 
-func (b *Planner) terms(source int32) []Term {
-	if source >= 0 {
-		return b.problem.factor(int(source))
-	}
-	separator := b.plan.cliques[^source].separator
-	return b.plan.separators[separator.from:separator.to]
-}
-
-func (b *Planner) enqueue(source int32) {
-	terms := b.terms(source)
-	first := terms[0].Variable
-	for _, term := range terms[1:] {
-		if b.rank[term.Variable] < b.rank[first] {
-			first = term.Variable
+func (b *Planner) copyFactor(f int) table {
+	terms := b.terms[:0]
+	for i, term := range b.problem.factor(f) {
+		for terms = append(terms, term); i > 0 && b.rank[terms[i-1].Variable] < b.rank[term.Variable]; i-- {
+			terms[i], terms[i-1] = terms[i-1], term
 		}
 	}
-	b.waiting = append(b.waiting, waiting{source, b.buckets[first]})
+	scope, first := len(b.scopes), len(b.plan.entries)
+	entries := append(b.plan.entries, pairOf(0, f))
+	for _, term := range terms {
+		b.scopes = append(b.scopes, term.Variable)
+		entries = expand(entries, first, b.problem.Sizes[term.Variable], pair(term.Stride))
+	}
+	b.terms, b.plan.entries = terms, entries
+	return b.allocate(len(entries)-first, since(scope, b.scopes))
+}
+
+func (b *Planner) allocate(cells int, scope span) table {
+	b.plan.memory += cells
+	return table{span{int32(b.plan.memory - cells), int32(b.plan.memory)}, scope}
+}
+
+func (b *Planner) enqueue(t table) {
+	first := b.scopes[t.scope.to-1]
+	b.waiting = append(b.waiting, waiting{t, b.buckets[first]})
 	b.buckets[first] = int32(len(b.waiting) - 1)
 }
 
-// addClique makes a clique of as many of the inputs that wait for v as fit in the largest size.
-func (b *Planner) addClique(v int32, largest int) {
-	plan, sizes := &b.plan, b.problem.Sizes
-	c := clique{variable: v, states: sizes[v], marginal: b.marginals[v], inputs: span{from: int32(len(plan.inputs))}}
-	c.summed = len(b.problem.Summed) > 0 && b.problem.Summed[v]
-	cells := b.takeInputs(v, largest)
-	c.inputs.to = int32(len(plan.inputs))
-
-	// In elimination order, a message is laid out like the clique that receives it.
-	for i := 1; i < len(b.scope); i++ {
-		for j := i; j > 0 && b.rank[b.scope[j]] < b.rank[b.scope[j-1]]; j-- {
-			b.scope[j], b.scope[j-1] = b.scope[j-1], b.scope[j]
-		}
-	}
-	c.separator.from, c.block, c.blocks = int32(len(plan.separators)), c.states, 1
-	inner, stride := 1, int32(1)
-	for _, u := range b.scope[1:] {
-		plan.separators = append(plan.separators, Term{u, stride})
-		if stride *= sizes[u]; int(stride)*int(c.states) <= blockCells {
-			inner, c.block = inner+1, c.block*sizes[u]
-		} else {
-			c.blocks *= sizes[u]
-		}
-	}
-	c.separator.to = int32(len(plan.separators))
-	c.table, c.message = int32(plan.cells), int32(plan.cells+cells)
-	plan.cells += cells + int(stride)
-
-	for i := c.inputs.from; i < c.inputs.to; i++ {
-		terms := b.terms(plan.inputs[i].source)
-		for _, term := range terms {
-			b.strides[term.Variable] = term.Stride
-		}
-		plan.inputs[i].at = int32(len(plan.maps))
-		b.addMap(b.scope[:inner], c.block)
-		b.addMap(b.scope[inner:], c.blocks)
-		for _, term := range terms {
-			b.strides[term.Variable] = 0
-		}
-	}
-	for _, u := range b.scope {
-		b.inScope[u] = false
-	}
-	plan.cliques = append(plan.cliques, c)
-	if len(b.scope) > 1 {
-		b.enqueue(^int32(len(plan.cliques) - 1))
-	}
-}
-
-// takeInputs moves inputs from v's bucket to the plan, sets the scope to their variables, and returns its size.
-func (b *Planner) takeInputs(v int32, largest int) int {
-	b.scope = b.scope[:0]
-	cells := 1
+// takeInputs moves as many tables from v's bucket as fit in a clique of the largest size, and lists them from
+// large to small.
+func (b *Planner) takeInputs(v int32, largest int) {
+	b.inputs = b.inputs[:0]
+	joint, cells := unit, 1
 	for link := &b.buckets[v]; *link >= 0; {
 		next := &b.waiting[*link]
-		had, grown := len(b.scope), cells
-		for _, term := range b.terms(next.source) {
-			if !b.inScope[term.Variable] {
-				b.scope, grown = append(b.scope, term.Variable), grown*int(b.problem.Sizes[term.Variable])
+		if largest < math.MaxInt {
+			grown := b.align(joint, next.table)
+			if len(b.inputs) > 0 && grown > max(largest, cells) {
+				link = &next.next
+				continue
 			}
+			joint.scope, cells = b.scopeOf(b.axes), grown
 		}
-		if had > 0 && grown > max(largest, cells) {
-			b.scope, link = b.scope[:had], &next.next
-			continue
-		}
-		for _, u := range b.scope[had:] {
-			b.inScope[u] = true
-		}
-		b.plan.inputs = append(b.plan.inputs, input{source: next.source})
-		cells, *link = grown, next.next
+		b.addInput(next.table)
+		*link = next.next
 	}
-	return cells
 }
 
-// addMap lists the offset, under the current strides, of each joint state of some variables.
-func (b *Planner) addMap(variables []int32, cells int32) {
-	from := len(b.plan.maps)
-	b.plan.maps = slices.Grow(b.plan.maps, int(cells))[:from+int(cells)]
-	offsets := b.plan.maps[from:]
-	offsets[0] = 0
-	filled := 1
-	for _, u := range variables {
-		stride, end := b.strides[u], filled*int(b.problem.Sizes[u])
-		for i := filled; i < end; i++ {
-			offsets[i] = offsets[i-filled] + stride
-		}
-		filled = end
+func (b *Planner) addInput(t table) {
+	b.inputs = append(b.inputs, t)
+	for i := len(b.inputs) - 1; i > 0 && b.inputs[i-1].cells.len() < t.cells.len(); i-- {
+		b.inputs[i], b.inputs[i-1] = b.inputs[i-1], t
 	}
+}
+
+// eliminate multiplies the inputs, sums v out of them, and returns the message.
+func (b *Planner) eliminate(v int32) table {
+	plan := &b.plan
+	c := clique{variable: v, states: b.problem.Sizes[v], marginal: b.marginals[v], smallest: b.inputs[len(b.inputs)-1].cells}
+	for len(b.inputs) > 2 {
+		b.addInput(b.multiply(b.takePair()))
+	}
+	x, y := b.inputs[0], unit
+	if len(b.inputs) > 1 {
+		y = b.inputs[1]
+	}
+	cells, links := b.align(x, y), len(plan.links)
+	others, own := b.axes[:len(b.axes)-1], &b.axes[len(b.axes)-1]
+	for i := range others {
+		plan.links = append(plan.links, link{others[i].variable, pairOf(others[i].strides.X, others[i].strides.Y)})
+	}
+	c.operands, c.stride = pairOf(int(x.cells.from), int(y.cells.from)), pairOf(own.strides.X, own.strides.Y)
+	c.links = since(links, plan.links)
+	plan.cliques, plan.cells = append(plan.cliques, c), plan.cells+cells
+	message := b.allocate(own.strides.Z, b.scopeOf(others))
+	own.strides.Z = 0
+	b.emit(message, x, y, cells)
+	return message
+}
+
+// takePair removes the smallest input, and the one with which it makes the smallest product.
+func (b *Planner) takePair() (x, y table) {
+	last := len(b.inputs) - 1
+	x, b.inputs = b.inputs[last], b.inputs[:last]
+	best := last - 1
+	least := b.align(x, b.inputs[best])
+	for i := best - 1; i >= 0 && b.inputs[i].cells.len() < least; i-- {
+		if cells := b.align(x, b.inputs[i]); cells < least {
+			best, least = i, cells
+		}
+	}
+	y = b.inputs[best]
+	b.inputs = slices.Delete(b.inputs, best, best+1)
+	return x, y
 }

@@ -1,8 +1,8 @@
 // Package factor sums, maximises and samples products of dense tables.
 //
 // A Problem says which variables each table ranges over. A Planner turns it into a Plan: a junction tree
-// with one clique for each variable, in elimination order. A Solver then runs the plan on any tables of that
-// shape. Tables are read in place through strides, so fixing a variable at its observed state costs nothing.
+// with one clique for each variable, compiled to a list of steps. A Solver then runs the plan on any tables of
+// that shape. Tables are read through strides, so a variable is fixed at its observed state by moving a base.
 package factor
 
 import (
@@ -63,8 +63,8 @@ func NewValues(entries []float64) *Values {
 	})}
 }
 
-// sized returns a slice of length n with unspecified contents, in the old one's memory if that will do.
-func sized[T any](old []T, n int) []T {
+// Resized returns a slice of length n with unspecified contents, in the old one's memory if that will do.
+func Resized[T any](old []T, n int) []T {
 	if cap(old) < n {
 		return make([]T, n, n+min(n/2, 1<<16))
 	}

@@ -3,6 +3,8 @@ package factor
 import (
 	"math"
 	"slices"
+
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // safe bounds the totals that plain arithmetic can be trusted with. No partial sum exceeds 1, so whatever
@@ -16,13 +18,15 @@ type Solver struct {
 	Random    Strata
 	Particles int
 
-	plan    *Plan
-	values  *Values
-	bases   []int32
-	work    []float64
-	rows    []int32
-	product []float64
-	cloud   cloud
+	plan   *Plan
+	values *Values
+	bases  []int32
+	work   []float64
+	inLogs bool // whether work holds logs
+	slopes []float64
+	places []pair
+	row    []float64
+	cloud  cloud
 }
 
 // Sum returns the log of the sum, over all joint states, of the product of the factors. Factor f's table
@@ -59,10 +63,7 @@ func (s *Solver) Max(plan *Plan, values *Values, bases []int32, states []uint16)
 		return best
 	}
 	for parts := range plan.backward {
-		row := s.work[s.locate(&parts[0], states, 1)[0]:][:parts[0].states]
-		if len(parts) > 1 {
-			row = s.joinParts(parts, states, 1)
-		}
+		row := s.joinParts(parts, states, 1)
 		states[parts[0].variable] = uint16(slices.Index(row, slices.Max(row)))
 	}
 	if !plan.Exact() {
@@ -71,195 +72,107 @@ func (s *Solver) Max(plan *Plan, values *Values, bases []int32, states []uint16)
 	return best
 }
 
-// collect passes messages from the leaves to the roots. Each clique is left holding, for each state of its
-// separator, a multiple of its variable's distribution.
+// collect passes messages from the leaves to the roots, and returns the log of the total.
 func (s *Solver) collect(plan *Plan, values *Values, bases []int32, maximise bool) float64 {
-	s.plan, s.values, s.bases, s.work = plan, values, bases, sized(s.work, plan.cells)
-	total := 1.0
-	for i := range plan.cliques {
-		c := &plan.cliques[i]
-		table, message := s.tables(c)
-		s.multiply(c, table)
-		if maximise && !c.summed {
-			maxRows(message, table, int(c.states))
+	s.plan, s.values, s.bases, s.inLogs = plan, values, bases, false
+	s.work = Resized(s.work, plan.memory)
+	s.work[0] = 1
+	clear(s.copyFactors(values.Linear))
+	for i := range plan.runs {
+		r := &plan.runs[i]
+		c := plan.contraction(r)
+		if maximise && !r.summed {
+			repeat(within(plan.loops, r.loops), r.origin, func(at kernel.Places) { c.Max(s.work, at) })
 		} else {
-			sumRows(message, table, int(c.states))
-		}
-		if c.separator.from == c.separator.to {
-			total *= message[0]
+			repeat(within(plan.loops, r.loops), r.origin, func(at kernel.Places) { c.Sum(s.work, at) })
 		}
 	}
-	if total > safe && total < 1/safe {
+	if total := s.work[plan.total]; total > safe && total < 1/safe {
 		return math.Log(total)
 	}
 	return s.collectLogs(maximise)
 }
 
-func (s *Solver) tables(c *clique) (table, message []float64) {
-	table = s.work[c.table:c.message]
-	return table, s.work[c.message:][:uint32(len(table))/uint32(c.states)]
-}
-
-// source is where an input's entries begin, among the given values if it is a factor.
-func (s *Solver) source(in input, values []float64) []float64 {
-	if in.source >= 0 {
-		return values[s.bases[in.source]:]
+// copyFactors brings the factors into working memory, and returns the rest of that.
+func (s *Solver) copyFactors(values []float64) (rest []float64) {
+	entries, bases := s.plan.entries, s.bases
+	copies := s.work[1:][:len(entries)]
+	for i, entry := range entries {
+		offset, f := entry.split()
+		copies[i] = values[int(bases[f])+offset]
 	}
-	return s.work[s.plan.cliques[^in.source].message:]
+	return s.work[1+len(entries):]
 }
 
-// multiply sets a clique's table to the product of its inputs, taking them two at a time.
-func (s *Solver) multiply(c *clique, table []float64) {
-	inputs, maps, values := s.plan.inputs[c.inputs.from:c.inputs.to], s.plan.maps, s.values.Linear
-	for b := c.block; len(table) > 0; b, table = b+1, table[c.block:] {
-		block, rest := table[:c.block], inputs[1:]
-		x, xAt := s.source(inputs[0], values)[maps[inputs[0].at+b]:], maps[inputs[0].at:][:len(block)]
-		if len(inputs)%2 == 1 {
-			for i := range block {
-				block[i] = x[xAt[i]]
-			}
-		} else {
-			y, yAt := s.source(rest[0], values)[maps[rest[0].at+b]:], maps[rest[0].at:][:len(block)]
-			for i := range block {
-				block[i] = x[xAt[i]] * y[yAt[i]]
-			}
-			rest = rest[1:]
-		}
-		for ; len(rest) > 1; rest = rest[2:] {
-			x, xAt := s.source(rest[0], values)[maps[rest[0].at+b]:], maps[rest[0].at:][:len(block)]
-			y, yAt := s.source(rest[1], values)[maps[rest[1].at+b]:], maps[rest[1].at:][:len(block)]
-			for i := range block {
-				block[i] *= x[xAt[i]] * y[yAt[i]]
-			}
-		}
-	}
-}
-
-func sumRows(sums, table []float64, states int) {
-	if states == 2 {
-		for i := range sums {
-			sums[i] = table[2*i] + table[2*i+1]
-		}
+// Distribute passes messages back from the roots, after a Sum that was finite. It adds weight times each
+// factor's posterior to counts, which is laid out like the values, and writes each variable's posterior into
+// marginals, end to end. Either may be nil.
+//
+// The posterior of any cell of working memory is its value times the slope of the log of the total with respect
+// to it (Darwiche 2003), so no message is ever divided.
+func (s *Solver) Distribute(weight float64, counts, marginals []float64) {
+	plan := s.plan
+	if !plan.Exact() {
+		s.distributeCloud(weight, counts, marginals)
 		return
 	}
-	for i := range sums {
-		sums[i] = sum(table[i*states:][:states])
+	s.slopes = Resized(s.slopes, plan.memory)
+	clear(s.slopes)
+	if s.inLogs {
+		s.distributeLogs()
+	} else {
+		s.differentiate()
+	}
+	if counts != nil {
+		bases, copies, slopes := s.bases, s.work[1:][:len(plan.entries)], s.slopes[1:][:len(plan.entries)]
+		for i, entry := range plan.entries {
+			offset, f := entry.split()
+			counts[int(bases[f])+offset] += copies[i] * slopes[i] * weight
+		}
+	}
+	for i := 0; marginals != nil && i < len(plan.cliques); i++ {
+		c := &plan.cliques[i]
+		s.marginal(marginals[c.marginal:][:c.states], c.smallest)
 	}
 }
 
-func maxRows(maxima, table []float64, states int) {
-	for i := range maxima {
-		maxima[i] = slices.Max(table[i*states:][:states])
+func (s *Solver) differentiate() {
+	plan := s.plan
+	s.slopes[plan.total] = 1 / s.work[plan.total]
+	for i := len(plan.runs) - 1; i >= 0; i-- {
+		r := &plan.runs[i]
+		c := plan.contraction(r)
+		repeat(within(plan.loops, r.loops), r.origin, func(at kernel.Places) { c.Differentiate(s.work, s.slopes, at) })
 	}
 }
 
+// marginal finds the posterior of a table's slowest variable.
+func (s *Solver) marginal(posterior []float64, cells span) {
+	values, slopes, each := within(s.work, cells), within(s.slopes, cells), cells.len()/len(posterior)
+	for k := range posterior {
+		part := 0.0
+		for i, x := range values[:each] {
+			part += x * slopes[i]
+		}
+		posterior[k], values, slopes = part, values[each:], slopes[each:]
+	}
+	Normalise(posterior)
+}
+
+// Normalise scales weights, in place, to sum to 1, unless they are all 0. It returns the sum that they had.
+func Normalise(weights []float64) float64 {
+	total := sum(weights)
+	for k := 0; total > 0 && k < len(weights); k++ {
+		weights[k] /= total
+	}
+	return total
+}
+
+// sum adds in order. The last bits of gonum's depend on where the slice lies in memory.
 func sum(row []float64) float64 {
 	total := 0.0
 	for _, x := range row {
 		total += x
 	}
 	return total
-}
-
-// collectLogs is collect for totals that underflow. Rescaling whole tables would not do: a state can fall
-// behind by more than any float's range and then catch up.
-func (s *Solver) collectLogs(maximise bool) float64 {
-	logs, maps, total := s.values.logs(), s.plan.maps, 0.0
-	for i := range s.plan.cliques {
-		c := &s.plan.cliques[i]
-		table, message := s.tables(c)
-		clear(table)
-		for _, in := range s.plan.inputs[c.inputs.from:c.inputs.to] {
-			for b, offset := range maps[in.at+c.block:][:c.blocks] {
-				block, x := table[b*int(c.block):], s.source(in, logs)[offset:]
-				for j, at := range maps[in.at:][:c.block] {
-					block[j] += x[at]
-				}
-			}
-		}
-		for j := range message {
-			row := table[j*int(c.states):][:c.states]
-			if message[j] = exponentiate(row); !maximise || c.summed {
-				message[j] += math.Log(sum(row))
-			}
-		}
-		if c.separator.from == c.separator.to {
-			total += message[0]
-		}
-	}
-	return total
-}
-
-// exponentiate turns logs into numbers of which the greatest is 1, and returns the log of the scale.
-func exponentiate(logs []float64) float64 {
-	top := slices.Max(logs)
-	if math.IsInf(top, -1) {
-		clear(logs)
-		return top
-	}
-	for k := range logs {
-		logs[k] = math.Exp(logs[k] - top)
-	}
-	return top
-}
-
-// Distribute passes messages back from the roots, after a Sum that was finite. It adds weight times each
-// factor's posterior to counts, which is laid out like the values, and writes weight times each variable's
-// posterior into marginals, end to end. Either may be nil.
-func (s *Solver) Distribute(weight float64, counts, marginals []float64) {
-	clear(marginals)
-	if !s.plan.Exact() {
-		s.distributeCloud(weight, counts, marginals)
-		return
-	}
-	maps := s.plan.maps
-	for i := len(s.plan.cliques) - 1; i >= 0; i-- {
-		c := &s.plan.cliques[i]
-		table, message := s.tables(c)
-		if c.separator.from == c.separator.to {
-			message[0] = weight
-		}
-		scaleRows(table, message, int(c.states))
-		if marginals != nil {
-			sumColumns(marginals[c.marginal:][:c.states], table)
-		}
-		for _, in := range s.plan.inputs[c.inputs.from:c.inputs.to] {
-			if in.source < 0 { // the child's message gives way to the posterior of its separator
-				_, sent := s.tables(&s.plan.cliques[^in.source])
-				clear(sent)
-			} else if counts == nil {
-				continue
-			}
-			target, places := s.source(in, counts), maps[in.at:][:c.block]
-			for b, offset := range maps[in.at+c.block:][:c.blocks] {
-				block, x := table[b*len(places):][:len(places)], target[offset:]
-				for j, at := range places {
-					x[at] += block[j]
-				}
-			}
-		}
-	}
-}
-
-// scaleRows makes each row sum to its total.
-func scaleRows(table, totals []float64, states int) {
-	for i, total := range totals {
-		row := table[i*states:][:states]
-		if total == 0 {
-			clear(row)
-			continue
-		}
-		scale := total / sum(row)
-		for k := range row {
-			row[k] *= scale
-		}
-	}
-}
-
-func sumColumns(sums, table []float64) {
-	for ; len(table) > 0; table = table[len(sums):] {
-		for k, x := range table[:len(sums)] {
-			sums[k] += x
-		}
-	}
 }

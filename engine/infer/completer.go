@@ -104,7 +104,7 @@ func (c *Completer) step(ctx context.Context, net *network.Network, prune bool) 
 
 func (c *Completer) expect(ctx context.Context, net *network.Network, p *pass) ([][]float64, Likelihood, error) {
 	// Each task has counts of its own, which should not outweigh its work.
-	p.tasks = max(1, min(p.tasks, 2+16*len(p.groups.items)/max(c.layout.cells(), 1)))
+	p.tasks = max(1, min(p.tasks, 2+4*p.size/max(c.layout.cells(), 1)))
 	parts := make([][]float64, p.tasks)
 	likelihood, err := c.score(ctx, net, p, func(v *visit) float64 {
 		logProbability, possible := v.sum()
@@ -157,7 +157,7 @@ func (c *Completer) focusedPass(ctx context.Context, net *network.Network, f foc
 
 func (c *Completer) passOver(g *grouping, net *network.Network) *pass {
 	return &pass{grouping: g, layout: c.layout, values: c.layout.values(net), limit: c.Limit, ceiling: c.ceiling,
-		tasks: min(maxTasks, 1+len(g.groups.items)/taskSize), particles: defaultParticles}
+		tasks: min(maxTasks, 1+g.size/taskSize), particles: defaultParticles}
 }
 
 // tally runs a pass, and adds what the fully observed families contribute.
@@ -231,7 +231,7 @@ func (c *Completer) countFamily(v int, counts []float64) {
 		clear(places)
 		for _, member := range c.layout.families[v] {
 			for i, state := range c.set.Columns[member.Variable][from:][:len(places)] {
-				places[i] += int64(state)*int64(member.Stride) + (int64(state)+1)>>16<<32
+				places[i] += int64(state)*int64(member.Stride) + int64(isGap(state))<<32
 			}
 		}
 		for i, at := range places {

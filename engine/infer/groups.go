@@ -11,180 +11,156 @@ import (
 )
 
 // A grouping holds the independent groups of gaps of all rows: the connected pieces of the moral graph among
-// each row's gaps. A group's shape is its variables and the families that hold them, which is all that a plan
-// depends on. The group itself is the shape and the slice of each family's table that the row selects.
-// Shapes and groups that recur are held once.
+// each row's gaps. Shapes and groups that recur are held once.
 type grouping struct {
-	shapes interner // the number of variables, the variables, and the families
-	groups interner // the shape, and where each family's slice begins
-	plans  []atomic.Pointer[factor.Plan]
-	// Group g occurs in rows[firstRow[g]:firstRow[g+1]], which together weigh weights[g].
-	rows, firstRow []int32
-	weights        []float64
-	// byShape lists the groups; those of shape s begin at firstGroup[s].
-	byShape, firstGroup []int32
-	// barren has, for each chunk of rows, the gaps that were left out, as a row and a node, children first.
-	barren    [][]int32
+	shapes []shape
+	// size is the number of families in all the groups, which measures the work of a pass.
+	size      int
 	passes    atomic.Int64
 	planBytes atomic.Int64
 }
 
-func (g *grouping) shape(id int32) (variables, families []int32) {
-	list := g.shapes.list(int(id))
-	return list[1 : 1+list[0]], list[1+list[0]:]
+// A shape is some variables and the families that hold them, which is all that a plan depends on. A group of
+// that shape is the slice of each family's table that a row selects.
+type shape struct {
+	variables, families []int32
+	plan                atomic.Pointer[factor.Plan]
+	// bases says, group by group, where each family's slice begins.
+	bases []int32
+	// Group g occurs in rows[firstRow[g]:firstRow[g+1]], which together weigh weights[g].
+	rows, firstRow []int32
+	weights        []float64
 }
 
-// A focus says which gaps matter.
-type focus struct {
-	// prune leaves out barren gaps: those with nothing observed or wanted at or below them. They sum to 1.
-	prune bool
-	// wanted marks the variables that are never barren. It may be nil.
-	wanted []bool
-	// wantedOnly leaves out the groups that hold no wanted variable.
-	wantedOnly bool
-}
-
-const (
-	chunkRows = 256
-	// waveChunks bounds how many rows' groups wait to be merged.
-	waveChunks = 64
-)
+const chunkRows = 256
 
 func newGrouping(ctx context.Context, l *layout, set *cases.Set, f focus) (*grouping, error) {
-	chunks := parallel.Chunks(set.Rows, chunkRows)
-	g := &grouping{barren: make([][]int32, chunks)}
-	finders, found := make([]*finder, parallel.Workers()), make([][]int32, min(chunks, waveChunks))
-	var groupOf, rowOf []int32 // of each occurrence
-	for first := 0; first < chunks; first += waveChunks {
-		wave := found[:min(waveChunks, chunks-first)]
-		err := parallel.For(ctx, len(wave), func(worker, i int) error {
-			if finders[worker] == nil {
-				finders[worker] = newFinder(l, f)
-			}
-			finder := finders[worker]
-			finder.found, finder.barren = finder.found[:0], finder.barren[:0]
-			from, to := parallel.Span(set.Rows, chunkRows, first+i)
-			for row := from; row < to; row++ {
-				finder.scan(set, row)
-			}
-			wave[i], g.barren[first+i] = append(wave[i][:0], finder.found...), slices.Clone(finder.barren)
-			return nil
-		})
-		if err != nil {
-			return nil, err
+	finders := make([]*finder, parallel.Workers())
+	chunks := make([]chunk, parallel.Chunks(set.Rows, chunkRows))
+	err := parallel.For(ctx, len(chunks), func(worker, i int) error {
+		if finders[worker] == nil {
+			finders[worker] = newFinder(l, f)
 		}
-		for _, records := range wave {
-			for len(records) > 0 {
-				head := records[:recordHead]
-				shape := records[recordHead:][:1+head[1]+head[2]]
-				group := records[recordHead+len(shape):][:1+head[2]]
-				group[0] = g.shapes.intern(shape, uint32(head[3]))
-				groupOf, rowOf = append(groupOf, g.groups.intern(group, uint32(head[4]))), append(rowOf, head[0])
-				records = records[recordHead+len(shape)+len(group):]
-			}
+		finder := finders[worker]
+		finder.found = finder.found[:0]
+		for from, to := parallel.Span(set.Rows, chunkRows, i); from < to; from += wordRows {
+			finder.scan(set, from, min(from+wordRows, to))
 		}
+		chunks[i] = chunk{&finder.shapes, slices.Clone(finder.found)}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	g.index(set, groupOf, rowOf)
-	return g, nil
-}
-
-func (g *grouping) index(set *cases.Set, groupOf, rowOf []int32) {
-	g.rows, g.firstRow = sortByKey(groupOf, g.groups.len())
-	g.weights = make([]float64, g.groups.len())
-	for i, occurrence := range g.rows {
-		g.rows[i] = rowOf[occurrence]
-		g.weights[groupOf[occurrence]] += set.Weight(int(g.rows[i]))
-	}
-	shapeOf := make([]int32, g.groups.len())
-	for id := range shapeOf {
-		shapeOf[id] = g.groups.list(id)[0]
-	}
-	g.byShape, g.firstGroup = sortByKey(shapeOf, g.shapes.len())
-	g.plans = make([]atomic.Pointer[factor.Plan], g.shapes.len())
-	g.shapes.slots, g.shapes.hashes, g.groups.slots, g.groups.hashes = nil, nil, nil, nil
-}
-
-// A record of one group in one row has a head: the row, the numbers of variables and of families, and two
-// hashes. Then come the shape's list and the group's list.
-const recordHead = 5
-
-// A finder splits rows into groups.
-type finder struct {
-	*layout
-	focus
-	states []cases.State
-	// A node or its family has been dealt with in this row if its mark is the row's number plus one.
-	nodeMarks, familyMarks []int32
-	gaps                   []int32
-	variables, held, bases []int32
-	found, barren          []int32
-}
-
-func newFinder(l *layout, f focus) *finder {
-	n := len(l.sizes)
-	return &finder{layout: l, focus: f, states: make([]cases.State, n), nodeMarks: make([]int32, n),
-		familyMarks: make([]int32, n), gaps: make([]int32, n+1)}
-}
-
-func (f *finder) scan(set *cases.Set, row int) {
-	count, mark := 0, int32(row+1)
-	for _, v := range f.order {
-		state := set.Columns[v][row]
-		f.states[v], f.gaps[count] = state, int32(v)
-		count += (int(state) + 1) >> 16 // 1 for a gap, with no branch to mispredict
-	}
-	gaps := f.gaps[:count]
-	for i := len(gaps) - 1; f.prune && i >= 0; i-- {
-		if v := gaps[i]; f.isBarren(v, mark) {
-			f.nodeMarks[v], f.familyMarks[v] = mark, mark
-			f.barren = append(f.barren, int32(row), v)
+	g := &grouping{shapes: mergeShapes(chunks)}
+	const batch = 16 // shapes
+	sorters := make([]sorter, parallel.Workers())
+	err = parallel.For(ctx, parallel.Chunks(len(g.shapes), batch), func(worker, i int) error {
+		for s, to := parallel.Span(len(g.shapes), batch, i); s < to; s++ {
+			sorters[worker].sort(&g.shapes[s], l, set)
 		}
+		return nil
+	})
+	for s := range g.shapes {
+		g.size += len(g.shapes[s].bases)
 	}
-	for _, v := range gaps {
-		if f.nodeMarks[v] != mark && (!f.wantedOnly || f.wanted[v]) {
-			f.flood(v, mark)
-			f.record(int32(row))
-		}
-	}
+	return g, err
 }
 
-func (f *finder) isBarren(v, mark int32) bool {
-	for _, child := range f.touching[v][1:] {
-		if f.nodeMarks[child] != mark {
-			return false
-		}
-	}
-	return f.wanted == nil || !f.wanted[v]
+// A chunk is what a finder found in some rows.
+type chunk struct {
+	shapes *interner
+	found  []occurrence
 }
 
-// flood finds the group of one gap.
-func (f *finder) flood(start, mark int32) {
-	variables, held, bases := f.variables[:0], f.held[:0], f.bases[:0]
-	f.nodeMarks[start], variables = mark, append(variables, start)
-	for i := 0; i < len(variables); i++ {
-		for _, family := range f.touching[variables[i]] {
-			if f.familyMarks[family] == mark {
-				continue
-			}
-			f.familyMarks[family] = mark
-			base := f.offsets[family]
-			for _, member := range f.families[family] {
-				if state := f.states[member.Variable]; state != cases.Gap {
-					base += int32(state) * member.Stride
-				} else if f.nodeMarks[member.Variable] != mark {
-					f.nodeMarks[member.Variable], variables = mark, append(variables, member.Variable)
+// mergeShapes lists the shapes with their rows, in an order that does not depend on which finder took which chunk.
+// Shapes that begin at one variable come together, since they read the same tables and columns.
+func mergeShapes(chunks []chunk) []shape {
+	var merged interner
+	var counts []int
+	var order []uint64 // each shape's first variable, and then its number
+	renumbered, total := map[*interner][]int32{}, 0
+	for _, c := range chunks {
+		if renumbered[c.shapes] == nil {
+			renumbered[c.shapes] = slices.Repeat([]int32{-1}, c.shapes.len())
+		}
+		numbers := renumbered[c.shapes]
+		for i, found := range c.found {
+			if numbers[found.shape] < 0 {
+				list := c.shapes.list(int(found.shape))
+				if numbers[found.shape] = merged.intern(list); merged.len() > len(counts) {
+					order, counts = append(order, uint64(list[1])<<32|uint64(len(counts))), append(counts, 0)
 				}
 			}
-			held, bases = append(held, family), append(bases, base)
+			c.found[i].shape = numbers[found.shape]
+			counts[c.found[i].shape]++
+		}
+		total += len(c.found)
+	}
+	slices.Sort(order)
+	shapes, rows, next, from := make([]shape, len(order)), make([]int32, total), make([]int, len(order)), 0
+	for i, key := range order {
+		s, number := &shapes[i], int(uint32(key))
+		list := merged.list(number)
+		s.variables, s.families, s.rows = list[1:1+list[0]], list[1+list[0]:], rows[from:][:counts[number]]
+		next[number], from = from, from+len(s.rows)
+	}
+	for _, c := range chunks {
+		for _, found := range c.found {
+			rows[next[found.shape]] = found.row
+			next[found.shape]++
 		}
 	}
-	f.variables, f.held, f.bases = variables, held, bases
+	return shapes
 }
 
-func (f *finder) record(row int32) {
-	hash, size := hashList(hashList(0, f.variables), f.held), int32(len(f.variables))
-	found := f.found
-	found = append(found, row, size, int32(len(f.held)), int32(hash), int32(hashList(hash, f.bases)), size)
-	found = append(append(found, f.variables...), f.held...)
-	f.found = append(append(found, 0), f.bases...)
+// A sorter sorts a shape's rows into groups.
+type sorter struct {
+	groups               interner
+	bases, groupOf, rows []int32
+}
+
+func (t *sorter) sort(s *shape, l *layout, set *cases.Set) {
+	t.groups.reset()
+	t.groupOf, t.rows = t.groupOf[:0], append(t.rows[:0], s.rows...)
+	for rows := range slices.Chunk(t.rows, chunkRows) {
+		for bases := range slices.Chunk(t.basesOf(s.families, rows, l, set), len(s.families)) {
+			t.groupOf = append(t.groupOf, t.groups.intern(bases))
+		}
+	}
+	s.bases, s.weights = slices.Clone(t.groups.items), make([]float64, t.groups.len())
+	first := make([]int32, t.groups.len()+2)
+	for i, group := range t.groupOf {
+		first[group+2]++
+		s.weights[group] += set.Weight(int(t.rows[i]))
+	}
+	for group := range s.weights {
+		first[group+2] += first[group+1]
+	}
+	for i, group := range t.groupOf { // which leaves each group's start where the one before it ends
+		s.rows[first[group+1]] = t.rows[i]
+		first[group+1]++
+	}
+	s.firstRow = first[:len(s.weights)+1]
+}
+
+// basesOf finds, row by row, where each family's slice begins. The rows have the same gaps in those families.
+func (t *sorter) basesOf(families, rows []int32, l *layout, set *cases.Set) []int32 {
+	t.bases = factor.Resized(t.bases, len(rows)*len(families))
+	for j, family := range families {
+		bases := t.bases[j:]
+		for i := range rows {
+			bases[i*len(families)] = l.offsets[family]
+		}
+		for _, member := range l.families[family] {
+			column, stride := set.Columns[member.Variable], member.Stride
+			if column[rows[0]] == cases.Gap {
+				stride = 0
+			}
+			for i, row := range rows {
+				bases[i*len(families)] += int32(column[row]) * stride
+			}
+		}
+	}
+	return t.bases
 }

@@ -1,15 +1,22 @@
 package infer
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/credence-bn/credence/engine/factor"
+)
 
 // An interner numbers distinct lists in order of appearance. Unlike a map keyed by strings it allocates
-// nothing for each list, and lets the hashing be done on other cores.
+// nothing for each list.
 type interner struct {
 	items  []int32
 	ends   []int
 	hashes []uint32
 	slots  []int32 // a list's number plus one, or 0
 }
+
+// reset forgets the lists, and keeps their memory.
+func (t *interner) reset() { *t = interner{t.items[:0], t.ends[:0], t.hashes[:0], t.slots[:0]} }
 
 func (t *interner) len() int { return len(t.ends) }
 
@@ -20,11 +27,11 @@ func (t *interner) list(id int) []int32 {
 	return t.items[t.ends[id-1]:t.ends[id]]
 }
 
-func (t *interner) intern(list []int32, hash uint32) int32 {
+func (t *interner) intern(list []int32) int32 {
 	if 2*t.len() >= len(t.slots) {
 		t.grow()
 	}
-	mask := uint32(len(t.slots) - 1)
+	hash, mask := hashOf(list), uint32(len(t.slots)-1)
 	slot := hash & mask
 	for ; t.slots[slot] != 0; slot = (slot + 1) & mask {
 		if id := t.slots[slot] - 1; t.hashes[id] == hash && slices.Equal(t.list(int(id)), list) {
@@ -41,7 +48,8 @@ func (t *interner) intern(list []int32, hash uint32) int32 {
 }
 
 func (t *interner) grow() {
-	t.slots = make([]int32, max(16, 4*len(t.slots)))
+	t.slots = factor.Resized(t.slots, max(16, 4*len(t.slots)))
+	clear(t.slots)
 	mask := uint32(len(t.slots) - 1)
 	for id, hash := range t.hashes {
 		slot := hash & mask
@@ -52,26 +60,10 @@ func (t *interner) grow() {
 	}
 }
 
-func hashList(seed uint32, list []int32) uint32 {
-	hash := uint64(seed)
+func hashOf(list []int32) uint32 {
+	hash := uint64(0)
 	for _, x := range list {
 		hash = (hash + uint64(x) + 1) * 0x9e3779b97f4a7c15
 	}
 	return uint32(hash >> 32)
-}
-
-// sortByKey lists the items 0, 1, ... by their keys, in a stable order, with where each key's run begins.
-func sortByKey(keys []int32, distinct int) (items, starts []int32) {
-	items, starts = make([]int32, len(keys)), make([]int32, distinct+2)
-	for _, key := range keys {
-		starts[key+2]++
-	}
-	for key := range distinct {
-		starts[key+2] += starts[key+1]
-	}
-	for item, key := range keys {
-		items[starts[key+1]] = int32(item)
-		starts[key+1]++
-	}
-	return items, starts[:distinct+1]
 }

@@ -13,7 +13,7 @@ import (
 const (
 	maxTasks = 32
 	// taskSize is the least work worth a task of its own, in families of groups.
-	taskSize = 2048
+	taskSize = 512
 	// maxPlanBytes bounds the plans that one grouping remembers. The rest are made again in each pass.
 	maxPlanBytes = 256 << 20
 	// defaultParticles is the size of the sample that stands in for a group too large for exact work.
@@ -52,30 +52,27 @@ type tally struct {
 // run calls solve for each group, which returns the log of the probability of the group's observed cells.
 func (p *pass) run(ctx context.Context, solve func(*visit) float64) (tally, error) {
 	keep := p.passes.Add(1) > 1 || p.keep
-	bounds := p.cut()
-	parts := make([]tally, len(bounds)-1)
+	tasks := p.cut()
+	parts := make([]tally, len(tasks)-1)
 	var reporting sync.Mutex
 	done := 0
 	err := parallel.For(ctx, len(parts), func(_, task int) error {
-		w := workers.Get().(*worker)
-		w.solver.Particles = p.particles
-		w.solver.Random.Seed(p.seed, uint64(task))
-		part, v := tally{effective: math.Inf(1)}, visit{worker: w, pass: p, ctx: ctx, task: task, shape: -1}
-		for i, id := range p.byShape[bounds[task]:bounds[task+1]] {
-			group := p.groups.list(int(id))
-			if group[0] != v.shape {
-				v.shape, v.limit = group[0], p.limit
-				v.variables, _ = p.shape(v.shape)
-				v.plan = p.plan(ctx, w, v.shape, keep)
+		v := visit{worker: workers.Get().(*worker), pass: p, ctx: ctx, task: task}
+		v.solver.Particles = p.particles
+		v.solver.Random.Seed(p.seed, uint64(task))
+		part := tally{effective: math.Inf(1)}
+		for at := tasks[task]; at != tasks[task+1]; at = p.after(at) {
+			if s := &p.shapes[at.shape]; s != v.shape {
+				v.shape, v.variables, v.limit, v.plan = s, s.variables, p.limit, p.plan(ctx, v.worker, s, keep)
 			}
-			if (i%64 == 0 || len(v.variables) > 4) && ctx.Err() != nil {
+			if (at.group%64 == 63 || v.plan.Cells() > 64) && ctx.Err() != nil {
 				return ctx.Err()
 			}
-			v.bases, v.rows, v.weight = group[1:], p.rows[p.firstRow[id]:p.firstRow[id+1]], p.weights[id]
+			v.moveTo(at.group)
 			part.add(&v, solve(&v))
 		}
 		parts[task] = part
-		workers.Put(w)
+		workers.Put(v.worker)
 		if p.progress != nil {
 			reporting.Lock()
 			defer reporting.Unlock()
@@ -116,49 +113,58 @@ func (t *tally) add(v *visit, logProbability float64) {
 	}
 }
 
-func (p *pass) plan(ctx context.Context, w *worker, shape int32, keep bool) *factor.Plan {
-	if plan := p.plans[shape].Load(); plan != nil {
+func (p *pass) plan(ctx context.Context, w *worker, s *shape, keep bool) *factor.Plan {
+	if plan := s.plan.Load(); plan != nil {
 		return plan
 	}
-	plan := p.newPlan(ctx, w, shape, p.limit)
+	plan := p.newPlan(ctx, w, s, p.limit)
 	if keep && ctx.Err() == nil && p.planBytes.Load() < maxPlanBytes {
 		p.planBytes.Add(int64(plan.Bytes()))
-		p.plans[shape].Store(plan.Clone())
+		s.plan.Store(plan.Clone())
 	}
 	return plan
 }
 
-func (p *pass) newPlan(ctx context.Context, w *worker, shape int32, limit int) *factor.Plan {
-	variables, families := p.shape(shape)
-	uses := int(p.firstGroup[shape+1] - p.firstGroup[shape])
+func (p *pass) newPlan(ctx context.Context, w *worker, s *shape, limit int) *factor.Plan {
+	uses := len(s.weights)
 	if p.keep {
 		uses *= 8 // a guess at the passes to come
 	}
-	return w.planner.Plan(ctx, w.describe(p.layout, variables, families), limit, uses)
+	return w.planner.Plan(ctx, w.describe(p.layout, s), limit, uses)
 }
 
 // planAll plans every shape ahead of the pass, and returns their cells, unless one cannot be solved exactly.
 func (p *pass) planAll(ctx context.Context) (cells float64, exact bool) {
 	w := workers.Get().(*worker)
 	defer workers.Put(w)
-	for shape := range int32(p.shapes.len()) {
-		variables, families := p.shape(shape)
-		plan := w.planner.Exact(ctx, w.describe(p.layout, variables, families), p.limit, 1)
+	for i := range p.shapes {
+		s := &p.shapes[i]
+		plan := w.planner.Exact(ctx, w.describe(p.layout, s), p.limit, len(s.weights))
 		if plan == nil {
 			return 0, false
 		}
-		p.plans[shape].Store(plan.Clone())
+		s.plan.Store(plan.Clone())
 		cells += float64(plan.Cells())
 	}
 	return cells, true
 }
 
-// cut divides byShape into tasks with about as many families each.
-func (p *pass) cut() []int {
-	bounds, done, total := []int{0}, 0, len(p.groups.items)
-	for i, id := range p.byShape {
-		if done += len(p.groups.list(int(id))); done*p.tasks >= total*len(bounds) {
-			bounds = append(bounds, i+1)
+// A position is one group of one shape.
+type position struct{ shape, group int }
+
+func (p *pass) after(at position) position {
+	if at.group+1 < len(p.shapes[at.shape].weights) {
+		return position{at.shape, at.group + 1}
+	}
+	return position{at.shape + 1, 0}
+}
+
+// cut divides the groups into tasks with about as many families each, and returns where they begin and end.
+func (p *pass) cut() []position {
+	bounds, done := []position{{}}, 0
+	for at := bounds[0]; at.shape < len(p.shapes); at = p.after(at) {
+		if done += len(p.shapes[at.shape].families); done*p.tasks >= p.size*len(bounds) {
+			bounds = append(bounds, p.after(at))
 		}
 	}
 	return bounds

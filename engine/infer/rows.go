@@ -188,8 +188,7 @@ func (f *Filling) fillJointly(v *visit, options FillOptions) (best float64, maxi
 // together, so it is nil for a large group.
 func (v *visit) summingPlan(wanted []bool) *factor.Plan {
 	const limit = 1 << 16
-	_, families := v.pass.shape(v.shape)
-	problem := v.describe(v.pass.layout, v.variables, families)
+	problem := v.describe(v.pass.layout, v.shape)
 	for _, node := range v.variables {
 		problem.Summed = append(problem.Summed, !wanted[node])
 	}

@@ -3,7 +3,6 @@ package infer
 import (
 	"context"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/credence-bn/credence/engine/factor"
@@ -15,13 +14,19 @@ type visit struct {
 	pass      *pass
 	ctx       context.Context
 	task      int
-	shape     int32
+	shape     *shape
 	plan      *factor.Plan
 	limit     int // under which the plan was made
 	variables []int32
 	bases     []int32
 	rows      []int32
 	weight    float64
+}
+
+func (v *visit) moveTo(group int) {
+	s := v.shape
+	v.bases, v.weight = s.bases[group*len(s.families):][:len(s.families)], s.weights[group]
+	v.rows = s.rows[s.firstRow[group]:s.firstRow[group+1]]
 }
 
 // sum solves the group, and reports whether its observed cells are possible. A sample with uneven weights, as
@@ -47,7 +52,7 @@ func (v *visit) max() (logProbability float64) {
 }
 
 func (v *visit) maxBy(plan *factor.Plan) (logProbability float64) {
-	v.states = resized(v.states, len(v.variables))
+	v.states = factor.Resized(v.states, len(v.variables))
 	return v.solver.Max(plan, v.pass.values, v.bases, v.states)
 }
 
@@ -57,7 +62,7 @@ func (v *visit) posteriors(yield func(node int32, posterior []float64)) float64 
 	if !possible {
 		return logProbability
 	}
-	v.marginals = resized(v.marginals, v.plan.States())
+	v.marginals = factor.Resized(v.marginals, v.plan.States())
 	v.solver.Distribute(1, nil, v.marginals)
 	rest := v.marginals
 	for _, node := range v.variables {
@@ -75,22 +80,21 @@ type worker struct {
 	problem   factor.Problem
 	local     []int32 // each node's number in the problem, plus one; all zero between uses
 	states    []uint16
+	cells     []int32
 	marginals []float64
 }
 
 var workers = sync.Pool{New: func() any { return new(worker) }}
 
-func resized[T any](old []T, n int) []T { return slices.Grow(old[:0], n)[:n] }
-
 // describe states a shape as a problem.
-func (w *worker) describe(l *layout, variables, families []int32) *factor.Problem {
+func (w *worker) describe(l *layout, s *shape) *factor.Problem {
 	w.problem.Reset()
-	w.local = resized(w.local, len(l.sizes))
-	for i, v := range variables {
+	w.local = factor.Resized(w.local, len(l.sizes))
+	for i, v := range s.variables {
 		w.local[v] = int32(i + 1)
 		w.problem.Sizes, w.problem.Depths = append(w.problem.Sizes, l.sizes[v]), append(w.problem.Depths, l.depths[v])
 	}
-	for _, family := range families {
+	for _, family := range s.families {
 		for _, member := range l.families[family] {
 			if local := w.local[member.Variable]; local > 0 {
 				w.problem.AddTerm(local-1, member.Stride)
@@ -98,7 +102,7 @@ func (w *worker) describe(l *layout, variables, families []int32) *factor.Proble
 		}
 		w.problem.EndFactor()
 	}
-	for _, v := range variables {
+	for _, v := range s.variables {
 		w.local[v] = 0
 	}
 	return &w.problem

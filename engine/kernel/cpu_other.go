@@ -15,4 +15,8 @@ var (
 	centreAVX2                   func(dst, x *float64, d, n int, rows *uint8, weights, mean *float64)
 	gramAVX2                     func(dst *float64, stride int, x *float64, d, n int)
 	momentsAVX2                  func(dst, x *float64, d, n int, weights, mean *float64)
+
+	sumCellsAVX2, sumRunsAVX2, sumScaledAVX2    contractor
+	maxCellsAVX2, maxRunsAVX2, maxScaledAVX2    contractor
+	backCellsAVX2, backRunsAVX2, backScaledAVX2 contractor
 )

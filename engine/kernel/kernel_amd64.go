@@ -39,3 +39,30 @@ func gramAVX2(dst *float64, stride int, x *float64, d int, n int)
 
 //go:noescape
 func momentsAVX2(dst *float64, x *float64, d int, n int, weights *float64, mean *float64)
+
+//go:noescape
+func sumCellsAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+
+//go:noescape
+func maxCellsAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+
+//go:noescape
+func backCellsAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+
+//go:noescape
+func sumRunsAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+
+//go:noescape
+func maxRunsAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+
+//go:noescape
+func backRunsAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+
+//go:noescape
+func sumScaledAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+
+//go:noescape
+func maxScaledAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+
+//go:noescape
+func backScaledAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)

@@ -1270,3 +1270,519 @@ columnsTest:
 	JLT  columns
 	VZEROUPPER
 	RET
+
+// func sumCellsAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+// Requires: AVX
+TEXT ·sumCellsAVX2(SB), NOSPLIT, $0-64
+	MOVQ work+0(FP), AX
+	MOVQ slopes+8(FP), CX
+	MOVQ width+32(FP), CX
+	MOVQ z+40(FP), SI
+	MOVQ x+48(FP), DI
+	MOVQ y+56(FP), R8
+	MOVQ steps+16(FP), R9
+	MOVQ count+24(FP), R10
+
+step:
+	MOVQ   (R9), BX
+	MOVQ   BX, CX
+	ANDQ   $+2097151, CX
+	SHRQ   $0x15, BX
+	MOVQ   BX, DX
+	ANDQ   $+2097151, DX
+	SHRQ   $0x15, BX
+	ADDQ   SI, CX
+	ADDQ   DI, DX
+	ADDQ   R8, BX
+	VMOVSD (AX)(BX*8), X0
+	VMULSD (AX)(DX*8), X0, X0
+	VADDSD (AX)(CX*8), X0, X0
+	VMOVSD X0, (AX)(CX*8)
+	ADDQ   $+8, R9
+	DECQ   R10
+	JNZ    step
+	VZEROUPPER
+	RET
+
+// func maxCellsAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+// Requires: AVX
+TEXT ·maxCellsAVX2(SB), NOSPLIT, $0-64
+	MOVQ work+0(FP), AX
+	MOVQ slopes+8(FP), CX
+	MOVQ width+32(FP), CX
+	MOVQ z+40(FP), SI
+	MOVQ x+48(FP), DI
+	MOVQ y+56(FP), R8
+	MOVQ steps+16(FP), R9
+	MOVQ count+24(FP), R10
+
+step:
+	MOVQ   (R9), BX
+	MOVQ   BX, CX
+	ANDQ   $+2097151, CX
+	SHRQ   $0x15, BX
+	MOVQ   BX, DX
+	ANDQ   $+2097151, DX
+	SHRQ   $0x15, BX
+	ADDQ   SI, CX
+	ADDQ   DI, DX
+	ADDQ   R8, BX
+	VMOVSD (AX)(BX*8), X0
+	VMULSD (AX)(DX*8), X0, X0
+	VMAXSD (AX)(CX*8), X0, X0
+	VMOVSD X0, (AX)(CX*8)
+	ADDQ   $+8, R9
+	DECQ   R10
+	JNZ    step
+	VZEROUPPER
+	RET
+
+// func backCellsAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+// Requires: AVX
+TEXT ·backCellsAVX2(SB), NOSPLIT, $0-64
+	MOVQ work+0(FP), AX
+	MOVQ slopes+8(FP), CX
+	MOVQ width+32(FP), DX
+	MOVQ z+40(FP), DI
+	MOVQ x+48(FP), R8
+	MOVQ y+56(FP), R9
+	MOVQ steps+16(FP), R10
+	MOVQ count+24(FP), R11
+	LEAQ -8(R10)(R11*8), R10
+
+step:
+	MOVQ   (R10), SI
+	MOVQ   SI, DX
+	ANDQ   $+2097151, DX
+	SHRQ   $0x15, SI
+	MOVQ   SI, BX
+	ANDQ   $+2097151, BX
+	SHRQ   $0x15, SI
+	ADDQ   DI, DX
+	ADDQ   R8, BX
+	ADDQ   R9, SI
+	VMOVSD (CX)(DX*8), X0
+	VMOVSD (AX)(SI*8), X1
+	VMULSD X1, X0, X1
+	VMULSD (AX)(BX*8), X0, X0
+	VADDSD (CX)(BX*8), X1, X1
+	VMOVSD X1, (CX)(BX*8)
+	VADDSD (CX)(SI*8), X0, X0
+	VMOVSD X0, (CX)(SI*8)
+	ADDQ   $-8, R10
+	DECQ   R11
+	JNZ    step
+	VZEROUPPER
+	RET
+
+// func sumRunsAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+// Requires: AVX
+TEXT ·sumRunsAVX2(SB), NOSPLIT, $0-64
+	MOVQ work+0(FP), AX
+	MOVQ slopes+8(FP), CX
+	MOVQ width+32(FP), SI
+	MOVQ z+40(FP), DI
+	MOVQ x+48(FP), R8
+	MOVQ y+56(FP), R9
+	MOVQ steps+16(FP), R10
+	MOVQ count+24(FP), R11
+
+step:
+	MOVQ (R10), BX
+	MOVQ BX, CX
+	ANDQ $+2097151, CX
+	SHRQ $0x15, BX
+	MOVQ BX, DX
+	ANDQ $+2097151, DX
+	SHRQ $0x15, BX
+	ADDQ DI, CX
+	ADDQ R8, DX
+	ADDQ R9, BX
+	MOVQ SI, R12
+	SHRQ $0x02, R12
+	JZ   pair
+
+fours:
+	VMOVUPD (AX)(BX*8), Y0
+	VMULPD  (AX)(DX*8), Y0, Y0
+	VADDPD  (AX)(CX*8), Y0, Y0
+	VMOVUPD Y0, (AX)(CX*8)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	ADDQ    $+4, BX
+	DECQ    R12
+	JNZ     fours
+
+pair:
+	TESTQ   $+2, SI
+	JZ      odd
+	VMOVUPD (AX)(BX*8), X0
+	VMULPD  (AX)(DX*8), X0, X0
+	VADDPD  (AX)(CX*8), X0, X0
+	VMOVUPD X0, (AX)(CX*8)
+	ADDQ    $+2, CX
+	ADDQ    $+2, DX
+	ADDQ    $+2, BX
+
+odd:
+	TESTQ  $+1, SI
+	JZ     ran
+	VMOVSD (AX)(BX*8), X0
+	VMULSD (AX)(DX*8), X0, X0
+	VADDSD (AX)(CX*8), X0, X0
+	VMOVSD X0, (AX)(CX*8)
+
+ran:
+	ADDQ $+8, R10
+	DECQ R11
+	JNZ  step
+	VZEROUPPER
+	RET
+
+// func maxRunsAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+// Requires: AVX
+TEXT ·maxRunsAVX2(SB), NOSPLIT, $0-64
+	MOVQ work+0(FP), AX
+	MOVQ slopes+8(FP), CX
+	MOVQ width+32(FP), SI
+	MOVQ z+40(FP), DI
+	MOVQ x+48(FP), R8
+	MOVQ y+56(FP), R9
+	MOVQ steps+16(FP), R10
+	MOVQ count+24(FP), R11
+
+step:
+	MOVQ (R10), BX
+	MOVQ BX, CX
+	ANDQ $+2097151, CX
+	SHRQ $0x15, BX
+	MOVQ BX, DX
+	ANDQ $+2097151, DX
+	SHRQ $0x15, BX
+	ADDQ DI, CX
+	ADDQ R8, DX
+	ADDQ R9, BX
+	MOVQ SI, R12
+	SHRQ $0x02, R12
+	JZ   pair
+
+fours:
+	VMOVUPD (AX)(BX*8), Y0
+	VMULPD  (AX)(DX*8), Y0, Y0
+	VMAXPD  (AX)(CX*8), Y0, Y0
+	VMOVUPD Y0, (AX)(CX*8)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	ADDQ    $+4, BX
+	DECQ    R12
+	JNZ     fours
+
+pair:
+	TESTQ   $+2, SI
+	JZ      odd
+	VMOVUPD (AX)(BX*8), X0
+	VMULPD  (AX)(DX*8), X0, X0
+	VMAXPD  (AX)(CX*8), X0, X0
+	VMOVUPD X0, (AX)(CX*8)
+	ADDQ    $+2, CX
+	ADDQ    $+2, DX
+	ADDQ    $+2, BX
+
+odd:
+	TESTQ  $+1, SI
+	JZ     ran
+	VMOVSD (AX)(BX*8), X0
+	VMULSD (AX)(DX*8), X0, X0
+	VMAXSD (AX)(CX*8), X0, X0
+	VMOVSD X0, (AX)(CX*8)
+
+ran:
+	ADDQ $+8, R10
+	DECQ R11
+	JNZ  step
+	VZEROUPPER
+	RET
+
+// func backRunsAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+// Requires: AVX
+TEXT ·backRunsAVX2(SB), NOSPLIT, $0-64
+	MOVQ work+0(FP), AX
+	MOVQ slopes+8(FP), CX
+	MOVQ width+32(FP), DI
+	MOVQ z+40(FP), R8
+	MOVQ x+48(FP), R9
+	MOVQ y+56(FP), R10
+	MOVQ steps+16(FP), R11
+	MOVQ count+24(FP), R12
+	LEAQ -8(R11)(R12*8), R11
+
+step:
+	MOVQ (R11), SI
+	MOVQ SI, DX
+	ANDQ $+2097151, DX
+	SHRQ $0x15, SI
+	MOVQ SI, BX
+	ANDQ $+2097151, BX
+	SHRQ $0x15, SI
+	ADDQ R8, DX
+	ADDQ R9, BX
+	ADDQ R10, SI
+	MOVQ DI, R13
+	SHRQ $0x02, R13
+	JZ   pair
+
+fours:
+	VMOVUPD (CX)(DX*8), Y0
+	VMOVUPD (AX)(SI*8), Y1
+	VMULPD  Y1, Y0, Y1
+	VMULPD  (AX)(BX*8), Y0, Y0
+	VADDPD  (CX)(BX*8), Y1, Y1
+	VMOVUPD Y1, (CX)(BX*8)
+	VADDPD  (CX)(SI*8), Y0, Y0
+	VMOVUPD Y0, (CX)(SI*8)
+	ADDQ    $+4, DX
+	ADDQ    $+4, BX
+	ADDQ    $+4, SI
+	DECQ    R13
+	JNZ     fours
+
+pair:
+	TESTQ   $+2, DI
+	JZ      odd
+	VMOVUPD (CX)(DX*8), X0
+	VMOVUPD (AX)(SI*8), X1
+	VMULPD  X1, X0, X1
+	VMULPD  (AX)(BX*8), X0, X0
+	VADDPD  (CX)(BX*8), X1, X1
+	VMOVUPD X1, (CX)(BX*8)
+	VADDPD  (CX)(SI*8), X0, X0
+	VMOVUPD X0, (CX)(SI*8)
+	ADDQ    $+2, DX
+	ADDQ    $+2, BX
+	ADDQ    $+2, SI
+
+odd:
+	TESTQ  $+1, DI
+	JZ     ran
+	VMOVSD (CX)(DX*8), X0
+	VMOVSD (AX)(SI*8), X1
+	VMULSD X1, X0, X1
+	VMULSD (AX)(BX*8), X0, X0
+	VADDSD (CX)(BX*8), X1, X1
+	VMOVSD X1, (CX)(BX*8)
+	VADDSD (CX)(SI*8), X0, X0
+	VMOVSD X0, (CX)(SI*8)
+
+ran:
+	ADDQ $-8, R11
+	DECQ R12
+	JNZ  step
+	VZEROUPPER
+	RET
+
+// func sumScaledAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+// Requires: AVX
+TEXT ·sumScaledAVX2(SB), NOSPLIT, $0-64
+	MOVQ work+0(FP), AX
+	MOVQ slopes+8(FP), CX
+	MOVQ width+32(FP), SI
+	MOVQ z+40(FP), DI
+	MOVQ x+48(FP), R8
+	MOVQ y+56(FP), R9
+	MOVQ steps+16(FP), R10
+	MOVQ count+24(FP), R11
+
+step:
+	MOVQ         (R10), BX
+	MOVQ         BX, CX
+	ANDQ         $+2097151, CX
+	SHRQ         $0x15, BX
+	MOVQ         BX, DX
+	ANDQ         $+2097151, DX
+	SHRQ         $0x15, BX
+	ADDQ         DI, CX
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	CMPQ         (AX)(BX*8), $+0
+	JEQ          done
+	VBROADCASTSD (AX)(BX*8), Y0
+	MOVQ         SI, BX
+	SHRQ         $0x02, BX
+	JZ           pair
+
+fours:
+	VMULPD  (AX)(DX*8), Y0, Y1
+	VADDPD  (AX)(CX*8), Y1, Y1
+	VMOVUPD Y1, (AX)(CX*8)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	DECQ    BX
+	JNZ     fours
+
+pair:
+	TESTQ   $+2, SI
+	JZ      odd
+	VMULPD  (AX)(DX*8), X0, X1
+	VADDPD  (AX)(CX*8), X1, X1
+	VMOVUPD X1, (AX)(CX*8)
+	ADDQ    $+2, CX
+	ADDQ    $+2, DX
+
+odd:
+	TESTQ  $+1, SI
+	JZ     ran
+	VMULSD (AX)(DX*8), X0, X0
+	VADDSD (AX)(CX*8), X0, X0
+	VMOVSD X0, (AX)(CX*8)
+
+ran:
+done:
+	ADDQ $+8, R10
+	DECQ R11
+	JNZ  step
+	VZEROUPPER
+	RET
+
+// func maxScaledAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+// Requires: AVX
+TEXT ·maxScaledAVX2(SB), NOSPLIT, $0-64
+	MOVQ work+0(FP), AX
+	MOVQ slopes+8(FP), CX
+	MOVQ width+32(FP), SI
+	MOVQ z+40(FP), DI
+	MOVQ x+48(FP), R8
+	MOVQ y+56(FP), R9
+	MOVQ steps+16(FP), R10
+	MOVQ count+24(FP), R11
+
+step:
+	MOVQ         (R10), BX
+	MOVQ         BX, CX
+	ANDQ         $+2097151, CX
+	SHRQ         $0x15, BX
+	MOVQ         BX, DX
+	ANDQ         $+2097151, DX
+	SHRQ         $0x15, BX
+	ADDQ         DI, CX
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	CMPQ         (AX)(BX*8), $+0
+	JEQ          done
+	VBROADCASTSD (AX)(BX*8), Y0
+	MOVQ         SI, BX
+	SHRQ         $0x02, BX
+	JZ           pair
+
+fours:
+	VMULPD  (AX)(DX*8), Y0, Y1
+	VMAXPD  (AX)(CX*8), Y1, Y1
+	VMOVUPD Y1, (AX)(CX*8)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	DECQ    BX
+	JNZ     fours
+
+pair:
+	TESTQ   $+2, SI
+	JZ      odd
+	VMULPD  (AX)(DX*8), X0, X1
+	VMAXPD  (AX)(CX*8), X1, X1
+	VMOVUPD X1, (AX)(CX*8)
+	ADDQ    $+2, CX
+	ADDQ    $+2, DX
+
+odd:
+	TESTQ  $+1, SI
+	JZ     ran
+	VMULSD (AX)(DX*8), X0, X0
+	VMAXSD (AX)(CX*8), X0, X0
+	VMOVSD X0, (AX)(CX*8)
+
+ran:
+done:
+	ADDQ $+8, R10
+	DECQ R11
+	JNZ  step
+	VZEROUPPER
+	RET
+
+// func backScaledAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+// Requires: AVX, AVX2
+TEXT ·backScaledAVX2(SB), NOSPLIT, $0-64
+	MOVQ work+0(FP), AX
+	MOVQ slopes+8(FP), CX
+	MOVQ width+32(FP), DI
+	MOVQ z+40(FP), R8
+	MOVQ x+48(FP), R9
+	MOVQ y+56(FP), R10
+	MOVQ steps+16(FP), R11
+	MOVQ count+24(FP), R12
+	LEAQ -8(R11)(R12*8), R11
+
+step:
+	MOVQ         (R11), SI
+	MOVQ         SI, DX
+	ANDQ         $+2097151, DX
+	SHRQ         $0x15, SI
+	MOVQ         SI, BX
+	ANDQ         $+2097151, BX
+	SHRQ         $0x15, SI
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	CMPQ         (AX)(SI*8), $+0
+	JEQ          done
+	VBROADCASTSD (AX)(SI*8), Y0
+	VPXOR        Y1, Y1, Y1
+	MOVQ         DI, R13
+	SHRQ         $0x02, R13
+	JZ           pair
+
+fours:
+	VMOVUPD (CX)(DX*8), Y2
+	VMULPD  Y0, Y2, Y3
+	VMULPD  (AX)(BX*8), Y2, Y2
+	VADDPD  (CX)(BX*8), Y3, Y3
+	VMOVUPD Y3, (CX)(BX*8)
+	VADDPD  Y2, Y1, Y1
+	ADDQ    $+4, DX
+	ADDQ    $+4, BX
+	DECQ    R13
+	JNZ     fours
+
+pair:
+	TESTQ   $+2, DI
+	JZ      odd
+	VMOVUPD (CX)(DX*8), X3
+	VMULPD  X0, X3, X2
+	VMULPD  (AX)(BX*8), X3, X4
+	VADDPD  (CX)(BX*8), X2, X2
+	VMOVUPD X2, (CX)(BX*8)
+	VADDPD  Y4, Y1, Y1
+	ADDQ    $+2, DX
+	ADDQ    $+2, BX
+
+odd:
+	TESTQ  $+1, DI
+	JZ     ran
+	VMOVSD (CX)(DX*8), X2
+	VMULSD X0, X2, X0
+	VMULSD (AX)(BX*8), X2, X4
+	VADDSD (CX)(BX*8), X0, X0
+	VMOVSD X0, (CX)(BX*8)
+	VADDPD Y4, Y1, Y1
+
+ran:
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	VADDSD       (CX)(SI*8), X0, X0
+	VMOVSD       X0, (CX)(SI*8)
+
+done:
+	ADDQ $-8, R11
+	DECQ R12
+	JNZ  step
+	VZEROUPPER
+	RET

@@ -12,6 +12,7 @@ func main() {
 	build.ConstraintExpr("amd64,!purego")
 	bitKernels()
 	gaussianKernels()
+	factorKernels()
 	build.Generate()
 }
 

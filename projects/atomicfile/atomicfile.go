@@ -9,13 +9,21 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"github.com/credence-bn/credence/engine/i18n"
 )
 
+const (
+	draftPattern = ".credence-??????????.tmp"
+	// abandonedAfter is far longer than a living program leaves its temporary file untouched.
+	abandonedAfter = time.Hour
+)
+
 // Write fills a temporary file beside path and renames it into place, so a failure or a crash leaves an
 // existing file as it was. It follows a link, keeps the old file's permissions, and writes straight to a
-// device or a pipe.
+// device or a pipe. It removes the temporary files that killed programs have left in that folder.
 func Write(path string, fill func(io.Writer) error) error {
 	err := replace(path, fill)
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
@@ -48,7 +56,14 @@ func replace(path string, fill func(io.Writer) error) error {
 	if exists {
 		mode = old.Mode().Perm()
 	}
-	draft := filepath.Join(filepath.Dir(path), ".credence-"+rand.Text()[:10]+".tmp")
+	folder, failure := os.Open(filepath.Dir(path))
+	if failure == nil { // one may write to a folder that one may not list
+		defer folder.Close()
+		removeAbandoned(folder)
+		// The new name outlasts a power cut only once its folder is on disk. Not every system can sync one.
+		defer folder.Sync() //nolint:errcheck
+	}
+	draft := filepath.Join(filepath.Dir(path), strings.Replace(draftPattern, "??????????", rand.Text()[:10], 1))
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
@@ -64,15 +79,19 @@ func replace(path string, fill func(io.Writer) error) error {
 	if err := errors.Join(file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(draft, path); err != nil {
-		return errors.Unwrap(err) // without the temporary file's name
+	return errors.Unwrap(os.Rename(draft, path)) // without the temporary file's name
+}
+
+func removeAbandoned(folder *os.File) {
+	names, _ := folder.Readdirnames(20_000) // a vast folder must not slow every write
+	for _, name := range names {
+		if isDraft, _ := filepath.Match(draftPattern, name); isDraft {
+			path := filepath.Join(folder.Name(), name)
+			if info, err := os.Lstat(path); err == nil && time.Since(info.ModTime()) > abandonedAfter {
+				_ = os.Remove(path)
+			}
+		}
 	}
-	// The new name outlasts a power cut only once its folder is on disk. Not every system can sync one.
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = folder.Sync()
-		_ = folder.Close()
-	}
-	return nil
 }
 
 func buffered(file *os.File, fill func(io.Writer) error) error {

@@ -5,10 +5,13 @@ package atomicfile
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/credence-bn/credence/engine/testkit"
 )
@@ -71,5 +74,35 @@ func TestWhatIsReadOnlyIsRefused(t *testing.T) {
 			t.Error(err)
 		}
 		holdsOnly(t, path, "old")
+	}
+}
+
+func TestOnlyAbandonedDraftsAreRemoved(t *testing.T) {
+	folder, longAgo := t.TempDir(), time.Now().Add(-2*abandonedAfter)
+	var draft string
+	_ = Write(filepath.Join(folder, "first"), func(io.Writer) error {
+		draft = testkit.Must(os.ReadDir(folder))[0].Name()
+		return io.ErrShortWrite
+	})
+	for name, when := range map[string]time.Time{draft: longAgo, ".credence-BEINGSAVED.tmp": time.Now(), ".credence-notes.tmp": longAgo} {
+		path := filepath.Join(folder, name)
+		if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chtimes(path, when, when)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := Write(filepath.Join(folder, "second"), text("new", nil)); err != nil {
+		t.Fatal(err)
+	}
+	if left := testkit.Must(fs.Glob(os.DirFS(folder), "*")); strings.Join(left, " ") != ".credence-BEINGSAVED.tmp .credence-notes.tmp second" {
+		t.Errorf("the folder has %q", left)
+	}
+}
+
+func TestAFullDeviceIsReported(t *testing.T) {
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip(err)
+	}
+	if err := Write("/dev/full", text("new", nil)); !errors.Is(err, syscall.ENOSPC) || !strings.Contains(err.Error(), "/dev/full") {
+		t.Error(err)
 	}
 }

@@ -1,7 +1,6 @@
 package projects
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -40,10 +39,14 @@ func (a *Autosave) Write(p *Project, origin Origin) error {
 	if err := a.prepare(); err != nil {
 		return err
 	}
-	k := packer{stored: a.stored, used: partNames{}, put: func(name string, fill func(io.Writer) error) error {
+	k := packer{stored: a.stored, used: partNames{}, put: func(name string, packed bool, fill func(io.Writer) error) error {
 		return atomicfile.Write(filepath.Join(a.folder, name), func(w io.Writer) error {
-			zipper, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // only a bad level fails
-			return errors.Join(fill(&boundedWriter{Writer: zipper}), zipper.Close())
+			level := gzip.BestSpeed
+			if packed {
+				level = gzip.NoCompression
+			}
+			zipper, _ := gzip.NewWriterLevel(w, level) // only a bad level fails
+			return errors.Join(fill(zipper), zipper.Close())
 		})
 	}}
 	if err := k.pack(p, origin); err != nil {
@@ -94,28 +97,28 @@ func (a *Autosave) Close() {
 
 // Read returns the stored project. Later writes do not store its parts again.
 func (a *Autosave) Read() (*Project, Origin, error) {
-	u := unpacker{get: a.part}
+	u := unpacker{open: a.open}
 	p, origin, err := u.unpack()
 	if err != nil {
 		return nil, origin, i18n.Errorf("cannot recover the work in %s: %w", a.folder, err)
 	}
-	for name, value := range u.values {
-		a.stored[value] = name
-	}
+	a.stored = u.names
 	return p, origin, nil
 }
 
-func (a *Autosave) part(name string) ([]byte, error) {
+func (a *Autosave) open(name string) (io.ReadCloser, error) {
 	file, err := os.OpenInRoot(a.folder, name)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
 	unzipper, err := gzip.NewReader(file)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, file.Close())
 	}
-	return io.ReadAll(io.LimitReader(unzipper, maxPart))
+	return struct {
+		io.Reader
+		io.Closer
+	}{unzipper, file}, nil
 }
 
 // A Leftover is the autosave of a window that ended with unsaved work.
@@ -146,10 +149,7 @@ func Leftovers(root string) []Leftover {
 			a.Close()
 			continue
 		}
-		var m manifest
-		if data, err := a.part(manifestName); err == nil {
-			_ = json.Unmarshal(data, &m) // Read will say what is wrong
-		}
+		m, _ := (&unpacker{open: a.open}).manifest() // Read will say what is wrong
 		found = append(found, Leftover{a, m.Origin.Name, info.ModTime()})
 	}
 	slices.SortFunc(found, func(a, b Leftover) int { return b.When.Compare(a.When) })

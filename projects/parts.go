@@ -1,7 +1,8 @@
 package projects
 
 import (
-	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"github.com/credence-bn/credence/engine/formats"
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
+	"github.com/credence-bn/credence/engine/parallel"
 	"github.com/credence-bn/credence/engine/table"
 	"github.com/credence-bn/credence/projects/job"
 )
@@ -19,7 +21,7 @@ const (
 	manifestName = "project.json"
 	formatTag    = "credence-project"
 	// formatVersion goes up when an older Credence would misread a file or drop some of it.
-	formatVersion = 1
+	formatVersion = 2
 	// maxPart bounds what a damaged or hostile file can make us allocate for one part.
 	maxPart = 2 << 30
 )
@@ -52,8 +54,10 @@ type partNames map[any]string
 type packer struct {
 	// stored has the parts that are already there, and used gets those that this project needs.
 	stored, used partNames
-	put          func(name string, fill func(io.Writer) error) error
-	err          error
+	// put stores one part. packed says that compressing it would gain nothing.
+	put func(name string, packed bool, fill func(io.Writer) error) error
+	// waiting lists the values that are used and not yet stored.
+	waiting []any
 }
 
 // pack stores a project's parts and then, last of all, its manifest.
@@ -61,142 +65,70 @@ func (k *packer) pack(p *Project, origin Origin) error {
 	m := manifest{Format: formatTag, Version: formatVersion, Items: []entry{}, Origin: origin}
 	for _, item := range p.items {
 		e := entry{ID: item.ID, Kind: item.Kind, Name: item.Name, MadeBy: item.MadeBy}
+		doc := item.Network
 		switch item.Kind {
-		case Network:
-			e.Network = k.network(item.Network)
 		case Dataset, Corpus:
-			e.Table = k.part(item.Table, "table-%s.bin", item.Table.Encode)
+			e.Table = k.name(item.Table, "table-%s.bin")
 		case Model:
-			e.Model, e.ModelKind = k.part(item.Model, "model-%s.bin", writeBytes(item.Model.File)), item.Model.Kind
+			e.Model, e.ModelKind = k.name(item.Model, "model-%s.bin"), item.Model.Kind
 		case Run:
-			e.Run, e.Network = k.part(item.Run, "run-%s.json", writeJSON(item.Run)), k.network(item.Run.Network)
+			e.Run, doc = k.name(item.Run, "run-%s.json"), item.Run.Network
+		}
+		if doc != nil {
+			e.Network = k.name(doc, "network-%s.json")
 		}
 		m.Items = append(m.Items, e)
 	}
-	if k.err != nil {
-		return k.err
-	}
-	return k.put(manifestName, writeJSON(m))
-}
-
-func (k *packer) network(doc *network.Document) string {
-	if doc == nil {
-		return ""
-	}
-	return k.part(doc, "network-%s.json", func(w io.Writer) error {
-		data, err := formats.Marshal(doc)
-		if err != nil {
-			return err
-		}
-		return writeBytes(data)(w)
-	})
-}
-
-func (k *packer) part(value any, pattern string, fill func(io.Writer) error) string {
-	name, stored := k.stored[value]
-	if !stored && k.err == nil {
-		name = fmt.Sprintf(pattern, newID())
-		if k.err = k.put(name, fill); k.err == nil {
-			k.stored[value] = name
-		}
-	}
-	k.used[value] = name
-	return name
-}
-
-func writeBytes(data []byte) func(io.Writer) error {
-	return func(w io.Writer) error {
-		_, err := w.Write(data)
+	if err := k.storeWaiting(); err != nil {
 		return err
 	}
+	return k.put(manifestName, false, func(w io.Writer) error { return json.NewEncoder(w).Encode(m) })
 }
 
-func writeJSON[T any](value T) func(io.Writer) error {
-	return func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(value)
+// name gives the part that holds a value, or will.
+func (k *packer) name(value any, pattern string) string {
+	if k.used[value] = cmp.Or(k.used[value], k.stored[value]); k.used[value] == "" {
+		k.used[value], k.waiting = fmt.Sprintf(pattern, newID()), append(k.waiting, value)
 	}
+	return k.used[value]
 }
 
-// An unpacker reads what a packer stored.
-type unpacker struct {
-	// get returns the whole of a part, having checked its checksum.
-	get    func(name string) ([]byte, error)
-	values map[string]any
-	err    error
-}
-
-func (u *unpacker) unpack() (*Project, Origin, error) {
-	data, err := u.get(manifestName)
-	if err != nil {
-		return nil, Origin{}, damaged(err)
+// storeWaiting spells out the parts on all cores. A table uses them all itself, and is too large to hold twice.
+func (k *packer) storeWaiting() error {
+	type piece struct {
+		value any
+		data  []byte
 	}
-	var m manifest
-	// A newer manifest may have any shape, so its version is looked at before the error.
-	switch err := json.Unmarshal(data, &m); {
-	case m.Format == formatTag && m.Version > formatVersion:
-		return nil, Origin{}, i18n.Errorf("this project was saved by a newer Credence, in version %d of the format; this one reads up to version %d", m.Version, formatVersion)
-	case err != nil:
-		return nil, Origin{}, damaged(err)
-	case m.Format != formatTag || m.Version < 1:
-		return nil, Origin{}, i18n.Errorf("this is not a Credence project")
-	}
-	u.values = map[string]any{}
-	p, seen := new(Project), map[ID]bool{"": true}
-	for _, e := range m.Items {
-		item := u.item(e)
-		if u.err == nil && seen[e.ID] {
-			u.err = i18n.Errorf("it has no identity of its own")
+	return parallel.Pipe(context.Background(), func(p *piece) error {
+		if len(k.waiting) == 0 {
+			return parallel.ErrEnough
 		}
-		if u.err != nil {
-			return nil, Origin{}, i18n.Errorf("the project is damaged at the item %q: %w", e.Name, u.err)
+		p.value, k.waiting = k.waiting[0], k.waiting[1:]
+		return nil
+	}, func(p *piece) (err error) {
+		switch value := p.value.(type) {
+		case *network.Document:
+			p.data, err = formats.Marshal(value)
+		case *Record:
+			p.data, err = json.Marshal(value)
+		case *job.Model:
+			p.data = value.File
 		}
-		p.items, seen[e.ID] = append(p.items, item), true
-	}
-	return p, m.Origin, nil
-}
-
-func damaged(cause error) error { return i18n.Errorf("the project is damaged: %w", cause) }
-
-func (u *unpacker) item(e entry) Item {
-	item := Item{ID: e.ID, Kind: e.Kind, Name: e.Name, MadeBy: e.MadeBy}
-	switch e.Kind {
-	case Network:
-		item.Network = readPart(u, e.Network, formats.Unmarshal)
-	case Dataset, Corpus:
-		item.Table = readPart(u, e.Table, func(data []byte) (*table.Table, error) { return table.Decode(bytes.NewReader(data)) })
-	case Model:
-		item.Model = readPart(u, e.Model, func(data []byte) (*job.Model, error) { return &job.Model{Kind: e.ModelKind, File: data}, nil })
-	case Run:
-		item.Run = readPart(u, e.Run, func(data []byte) (*Record, error) {
-			record := new(Record)
-			if e.Network != "" {
-				record.Network = readPart(u, e.Network, formats.Unmarshal)
+		return err
+	}, func(p *piece) error {
+		t, isTable := p.value.(*table.Table)
+		err := k.put(k.used[p.value], isTable, func(w io.Writer) error {
+			if isTable {
+				return t.Encode(&boundedWriter{Writer: w})
 			}
-			return record, json.Unmarshal(data, record)
+			_, err := (&boundedWriter{Writer: w}).Write(p.data)
+			return err
 		})
-	default:
-		u.err = i18n.Errorf("%q is not a kind of item", e.Kind)
-	}
-	return item
-}
-
-// readPart decodes a part once, so that items that shared it when saved share it again.
-func readPart[T any](u *unpacker, name string, decode func([]byte) (*T, error)) *T {
-	value, known := u.values[name].(*T)
-	if known {
-		return value
-	}
-	data, err := u.get(name)
-	if err == nil {
-		value, err = decode(data)
-	}
-	if err != nil {
-		u.err = err
-	}
-	u.values[name] = value
-	return value
+		if err == nil {
+			k.stored[p.value] = k.used[p.value]
+		}
+		return err
+	})
 }
 
 func partTooLarge() error {

@@ -1,7 +1,6 @@
 package projects
 
 import (
-	"archive/zip"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/zip"
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/projects/atomicfile"
@@ -68,12 +68,16 @@ func writeArchive(w io.Writer, p *Project) error {
 		deflater.Reset(w)
 		return deflater, nil
 	})
-	k := packer{stored: partNames{}, used: partNames{}, put: func(name string, fill func(io.Writer) error) error {
-		part, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
+	k := packer{stored: partNames{}, used: partNames{}, put: func(name string, packed bool, fill func(io.Writer) error) error {
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()}
+		if packed {
+			header.Method = zip.Store
+		}
+		part, err := archive.CreateHeader(header)
 		if err != nil {
 			return err
 		}
-		return fill(&boundedWriter{Writer: part})
+		return fill(part)
 	}}
 	if err := k.pack(p, Origin{}); err != nil {
 		return err
@@ -132,19 +136,7 @@ func readArchive(path string) (p *Project, digest string, err error) {
 	if err != nil {
 		return nil, "", i18n.Errorf("this is not a Credence project, or it has been cut short")
 	}
-	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
-	u := unpacker{get: func(name string) ([]byte, error) {
-		part, err := archive.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		defer part.Close()
-		// The archive's reader holds a part to the size that it declares.
-		if info, err := part.Stat(); err != nil || uint64(info.Size()) > maxPart {
-			return nil, partTooLarge()
-		}
-		return io.ReadAll(part)
-	}}
+	u := unpacker{open: func(name string) (io.ReadCloser, error) { return archive.Open(name) }}
 	p, _, err = u.unpack()
 	return p, digest, err
 }

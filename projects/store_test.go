@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/formats"
 	"github.com/credence-bn/credence/engine/network"
 	"github.com/credence-bn/credence/engine/table"
@@ -140,7 +141,7 @@ func TestAFileChangedOnDiskIsNotReplaced(t *testing.T) {
 func TestStrangeManifestsAreRefused(t *testing.T) {
 	const start = `{"format":"credence-project","version":1,"items":`
 	for manifest, want := range map[string]string{
-		`{"format":"credence-project","version":2,"items":{"new":"shape"}}`: "newer Credence",
+		`{"format":"credence-project","version":3,"items":{"new":"shape"}}`: "newer Credence",
 		`{"format":"other","version":1}`:                                    "not a Credence project",
 		start:                                                               "damaged",
 		start + `[{"id":"a","kind":"film","name":"x"}]}`:                    `"film" is not a kind`,
@@ -205,5 +206,48 @@ func TestEveryKindOfRunRecallsItsSettings(t *testing.T) {
 		if _, settings, err := record.Recall(); err != nil || !reflect.DeepEqual(settings, kind.New()) {
 			t.Errorf("%s: got %+v (%v), want %+v", kind.Name, settings, err, kind.New())
 		}
+	}
+}
+
+// large is a project with a table of two million rows, half of it words and half numbers, and 300 runs that each
+// made a network.
+func large() *Project {
+	rng := testkit.Rand(1)
+	var columns []*table.Column
+	for i := range 32 {
+		codes, numbers := make([]cases.State, 2_000_000), make([]float64, 2_000_000)
+		for row := range codes {
+			codes[row], numbers[row] = cases.State(min(rng.IntN(4), rng.IntN(4))), math.Round(1e4*rng.NormFloat64())/100
+		}
+		if columns = append(columns, table.CategoricalColumn("word", []string{"a", "b", "c", "d"}, codes)); i%4 == 0 {
+			columns = append(columns, table.NumericColumn("number", numbers))
+		}
+	}
+	p := new(Project).With(NewDataset("rows", table.New(columns...)))
+	kind, _ := job.KindNamed("learn")
+	for number := range 300 {
+		run := testkit.Must(p.Begin(number, kind, kind.New(), Sources{Data: p.items[0].ID}))
+		p = p.With(Finish(run, 0, &job.Result{Network: &network.Document{Net: testkit.Network(rng, 150, 4, 3)}}, nil)...)
+	}
+	return p
+}
+
+func BenchmarkLargeProject(b *testing.B) {
+	whole := large()
+	for name, p := range map[string]*Project{"rows": new(Project).With(whole.items[0]), "runs": whole.Without(whole.items[0].ID)} {
+		origin := saved(b, p)
+		b.Run("save/"+name, func(b *testing.B) {
+			for b.Loop() {
+				origin = testkit.Must(Save(p, origin))
+			}
+			b.ReportMetric(float64(testkit.Must(os.Stat(origin.Path)).Size())/1e6, "MB")
+		})
+		b.Run("open/"+name, func(b *testing.B) {
+			for b.Loop() {
+				if _, _, err := Open(origin.Path); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/credence-bn/credence/engine/cases"
@@ -211,11 +212,11 @@ func FuzzDecode(f *testing.F) {
 	f.Add(`{"rows":2,"columns":[{"name":"a","kind":"categorical","role":"use","states":["x"],"width":1}]}`, "\x01x\x00", "\x00\x01")
 	f.Add(`{"rows":1,"columns":[{"name":"a","kind":"numeric","role":"use","width":8}]}`, "\x00", "\x00\x00\x00\x00\x00\x00\xf8\x7f")
 	f.Fuzz(func(t *testing.T, outline, words, rows string) {
-		file := bytes.NewBufferString(magic + "\x01")
+		file := append([]byte(magic), version)
 		for _, block := range []string{outline, words, rows} {
-			writeBlock(file, []byte(block))
+			file = appendBlock(file, []byte(block), testkit.Must(zstd.NewWriter(nil)))
 		}
-		if table, err := Decode(file); err == nil {
+		if table, err := Decode(bytes.NewReader(file)); err == nil {
 			_, _, _ = table.Cases(t.Context(), "")
 			written(t, table.WriteCSV)
 		}

@@ -147,7 +147,11 @@ func (e *export) numbers(xs []float64, between string) {
 		if i > 0 {
 			e.text(between)
 		}
-		_, _ = e.out.Write(strconv.AppendFloat(e.out.AvailableBuffer(), x, 'g', -1, 64))
+		if math.Float64bits(x) == 0 { // as most cells of large tables are
+			_ = e.out.WriteByte('0')
+		} else {
+			_, _ = e.out.Write(strconv.AppendFloat(e.out.AvailableBuffer(), x, 'g', -1, 64))
+		}
 	}
 }
 

@@ -33,11 +33,17 @@ func (l *lexer) skipValue() {
 			depth--
 		case l.peek() == '=' && depth <= 0:
 			l.expect(';')
+		case digit(l.peek()): // most of a file is the numbers of its tables
+			for l.pos < len(l.text) && inNumbers(l.text[l.pos]) {
+				l.pos++
+			}
 		default:
 			l.skipToken()
 		}
 	}
 }
+
+func inNumbers(c byte) bool { return digit(c) || c == '.' || c == ',' || c == ' ' }
 
 // visit reads the value of a key, if there is one, and puts the lexer back where it was.
 func (l *lexer) visit(f fields, key string, read func()) {

@@ -13,8 +13,6 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/credence-bn/credence/engine/charset"
 	"github.com/credence-bn/credence/engine/i18n"
@@ -105,38 +103,21 @@ func readText(r io.Reader, encoding string) (string, error) {
 			return "", i18n.Errorf("the file cannot be read to its end: %w", err)
 		}
 	}
-	buffered = bufio.NewReader(r)
+	buffered = bufio.NewReaderSize(r, 1<<16)
 	if r = buffered; encoding == "" {
 		head, _ := buffered.Peek(200)
 		encoding = declaredEncoding(string(head))
 	}
-	if encoding == "" {
-		r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	} else if r, err = charset.Reader(r, encoding); err != nil {
+	if r, err = charset.Unchecked(r, encoding); err != nil {
 		return "", err
 	}
-	// Pieces that double in size are joined once, where a growing buffer would be copied many times.
-	var pieces [][]byte
-	total := 0
-	for size := 1 << 16; err == nil; size = min(2*size, 1<<24) {
-		piece, filled := make([]byte, size), 0
-		for n := 0; filled < size && err == nil; filled += n {
-			n, err = r.Read(piece[filled:])
-		}
-		if total += filled; total > MaxBytes {
-			return "", TooLarge()
-		}
-		pieces = append(pieces, piece[:filled])
-	}
-	if err != io.EOF { //nolint:errorlint // a reader returns io.EOF itself
+	text, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	if err != nil {
 		return "", i18n.Errorf("the file cannot be read to its end: %w", err)
+	} else if len(text) > MaxBytes {
+		return "", TooLarge()
 	}
-	var text strings.Builder
-	text.Grow(total)
-	for _, piece := range pieces {
-		text.Write(piece)
-	}
-	return text.String(), nil
+	return string(text), nil
 }
 
 // TooLarge is the error for a file of more than MaxBytes.

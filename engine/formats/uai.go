@@ -53,6 +53,7 @@ func readUAI(text string) (*network.Document, []string, error) {
 		if found := l.count(network.MaxCells); found != sizes[i] {
 			l.failAt(n.tableAt, wrongSize(n, found, sizes[i]))
 		}
+		n.CPT = make([]float64, 0, min(sizes[i], len(text)-l.pos))
 		for len(n.CPT) < sizes[i] && l.err == nil {
 			l.more()
 			n.CPT = append(n.CPT, l.number())

@@ -61,7 +61,7 @@ func (c *convertCommand) dataset(s *session) error {
 	if err := s.writeTable(c.Out, written); err != nil || !s.json {
 		return err
 	}
-	return s.conclude(job.InspectData(data))
+	return s.conclude(job.InspectData(s.ctx, data))
 }
 
 type inspectCommand struct {
@@ -84,6 +84,6 @@ func (c *inspectCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	result, err := job.InspectData(data)
+	result, err := job.InspectData(s.ctx, data)
 	return s.conclude(result, inFile(c.File, err))
 }

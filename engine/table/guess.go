@@ -70,13 +70,17 @@ func (c *Column) survey() survey {
 			addWord(word, count)
 		}
 	}
+	enough := 1000
+	if !slices.Contains(c.wordIsGap, false) { // no text is yet to come
+		enough = fewNumbers
+	}
 	for row := 0; row < len(c.cells.Values) && s.present < surveyRows; row++ {
 		if word, x := c.cells.At(row); word >= 0 {
 			addWord(word, 1)
 		} else if !slices.Contains(c.gapNumbers, x) {
 			addNumber(x, 1)
 		}
-		if s.fractions && s.numbers == s.present && len(numbers) > 1000 {
+		if s.fractions && s.numbers == s.present && len(numbers) > enough {
 			break // plainly measurements
 		}
 	}

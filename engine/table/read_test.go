@@ -100,6 +100,11 @@ func TestSmallFiles(t *testing.T) {
 		"x y\n1 2 3\n2 4 5\n":                              "V1|x|y / 1|2|3 / 2|4|5",
 		"city\nNew York\nSan Jose\nNew York\n":             "city / New York / San Jose / New York",
 		"x\n1,5\n2,5\n3,25\n":                              "x / 1.5 / 2.5 / 3.25",
+		"Ward survey\nage\n31\n48\n62\n25\n":               "age / 31 / 48 / 62 / 25",
+		"病房患者调查表\n\n吸烟\n是\n否\n是\n否\n":                      "吸烟 / 是 / 否 / 是 / 否",
+		"Answers to the first question\nok\ny\nn\ny\nn\n":  "ok / y / n / y / n",
+		"blood type\nAB\nA\nO\nA\nO\n":                     "blood type / AB / A / O / A / O",
+		"dose given\n<5\n7\n8\n9\n6\n":                     "dose given / <5 / 7 / 8 / 9 / 6",
 		"1\n2\n3\n":                                        "V1 / 1 / 2 / 3",
 		"a,a,\n1,2,3\n":                                    "a|a_2|V3 / 1|2|3",
 		"My report,\n,\nk,v\na,one\nb,two\na,six\nb,ten\n": "k|v / a|one / b|two / a|six / b|ten",
@@ -359,5 +364,28 @@ func BenchmarkRead(b *testing.B) {
 				read(b, text.String())
 			}
 		})
+	}
+}
+
+// Plain rows take a short cut, which must agree with the same rows in every other way that ARFF allows.
+func TestARFFRowsAgreeHoweverTheyAreWritten(t *testing.T) {
+	const header = "@relation r\n@attribute a {no,yes,'x,y','it\\'s'}\n@attribute n numeric\n@attribute s string\n@data\n"
+	rng, states := testkit.Rand(1), []string{"no", "yes", "'x,y'", `'it\'s'`, "?"}
+	var plain, mixed strings.Builder
+	for range 30_000 {
+		a, n, s := states[rng.IntN(5)], strconv.Itoa(rng.IntN(2)*rng.IntN(900)), "'text "+strings.Repeat("s", rng.IntN(20))+".'"
+		fmt.Fprintf(&plain, "%s,%s,%s\n", a, n, s)
+		forms := []string{"%s,%s,%s\n", " %s, %s , %s\r\n", "%s,%s,%s\n\n", "%s,%s,%s %% a, b\n%%c\n", "%s,%s,%s,{1}\n", "{0 %s,1 %s,2 %s}\n"}
+		row := fmt.Sprintf(forms[rng.IntN(len(forms))], a, n, s)
+		if row[0] == '{' {
+			row = strings.NewReplacer("0 no,", "", "1 0,", "").Replace(row)
+		}
+		if !strings.HasPrefix(a, "'") && rng.IntN(9) == 0 {
+			row = a + "\t" + n + " " + s + "\n"
+		}
+		mixed.WriteString(row)
+	}
+	if got, want := show(read(t, header+mixed.String())), show(read(t, header+plain.String())); got != want || !strings.Contains(want, "/ x,y|0|text ss.") {
+		t.Errorf("got %.200q, want %.200q", got, want)
 	}
 }

@@ -6,12 +6,14 @@
 package table
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/parallel"
 	"github.com/credence-bn/credence/engine/table/cell"
 	"github.com/credence-bn/credence/engine/table/source"
 )
@@ -180,8 +182,9 @@ func (t *Table) WithCell(row, column int, text string) (*Table, error) {
 // Subset returns the given rows, which may repeat. Every column keeps its kind and all its states.
 func (t *Table) Subset(rows []int) *Table {
 	subset := &Table{columns: make([]*Column, len(t.columns)), notes: t.notes}
-	for i, c := range t.columns {
-		subset.columns[i] = c.pick(rows)
-	}
+	_ = parallel.For(context.Background(), len(t.columns), func(_, i int) error { // no task fails
+		subset.columns[i] = t.columns[i].pick(rows)
+		return nil
+	})
 	return subset
 }

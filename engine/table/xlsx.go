@@ -114,7 +114,10 @@ func appendSheetText(text []byte, value string, literal bool) []byte {
 	if literal || cell.Guard(value) != value {
 		text = append(text, ` s="1"`...)
 	}
-	out := bytes.NewBuffer(append(text, ` t="inlineStr"><is><t xml:space="preserve">`...))
+	if text = append(text, ` t="inlineStr"><is><t`...); strings.ContainsAny(value, " \t\n") {
+		text = append(text, ` xml:space="preserve"`...)
+	}
+	out := bytes.NewBuffer(append(text, '>'))
 	for i, r := range value {
 		switch {
 		case strings.HasPrefix(value[i:], "_x") || r < ' ' && r != '\n' && r != '\t' || r == 0xFFFE || r == 0xFFFF:

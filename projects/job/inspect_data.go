@@ -1,10 +1,12 @@
 package job
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/parallel"
 	"github.com/credence-bn/credence/engine/table"
 	"github.com/credence-bn/credence/engine/table/cell"
 	"github.com/credence-bn/credence/render/chart"
@@ -30,23 +32,18 @@ type columnSummary struct {
 }
 
 // InspectData says what a dataset holds. The notes are on its columns; those on its file are the table's own.
-func InspectData(t *table.Table) (*Result, error) {
-	summary := dataSummary{Rows: t.Rows()}
+func InspectData(ctx context.Context, t *table.Table) (*Result, error) {
+	summary := dataSummary{Rows: t.Rows(), Columns: make([]columnSummary, len(t.Columns()))}
+	err := parallel.For(ctx, len(summary.Columns), func(_, i int) (err error) {
+		summary.Columns[i], err = summariseColumn(t, t.Columns()[i])
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
 	sheet := Sheet{Header: []string{i18n.T("Column"), i18n.T("Kind"), i18n.T("Role"), i18n.T("Gaps"), i18n.T("Values")}}
-	for _, c := range t.Columns() {
-		column := columnSummary{Name: c.Name(), Kind: c.Kind(), States: append([]string{}, c.States()...), Missing: c.Missing(), Role: c.Role(), GapMarks: c.GapMarks()}
-		if c.Kind() == table.Numeric && c.Missing() < t.Rows() {
-			extent := chart.Extent(c.Numbers()...)
-			column.Range = []float64{extent.Min, extent.Max}
-		}
-		if b := c.Choices().Binning; column.Range != nil && (b.Method != "" || b.Bins > 0 || b.Cuts != nil) {
-			var err error
-			if column.Cuts, err = t.Cuts(c, ""); err != nil {
-				return nil, err
-			}
-		}
-		summary.Columns = append(summary.Columns, column)
-		sheet.Rows = append(sheet.Rows, []string{c.Name(), string(c.Kind()), string(c.Role()), strconv.Itoa(c.Missing()), column.values()})
+	for _, c := range summary.Columns {
+		sheet.Rows = append(sheet.Rows, []string{c.Name, string(c.Kind), string(c.Role), strconv.Itoa(c.Missing), c.values()})
 	}
 	facts := []Fact{{i18n.Mark("Rows"), strconv.Itoa(t.Rows())}, {i18n.Mark("Columns"), strconv.Itoa(len(t.Columns()))}}
 	if weights := t.Weights(); weights != nil {
@@ -56,6 +53,18 @@ func InspectData(t *table.Table) (*Result, error) {
 		facts = append(facts, Fact{i18n.Mark("Cases"), cell.Format(summary.Cases)})
 	}
 	return summarise(&Result{Report: Report{Facts: facts, Tables: []Sheet{sheet}}, Notes: t.ColumnNotes()}, summary)
+}
+
+func summariseColumn(t *table.Table, c *table.Column) (column columnSummary, err error) {
+	column = columnSummary{Name: c.Name(), Kind: c.Kind(), States: append([]string{}, c.States()...), Missing: c.Missing(), Role: c.Role(), GapMarks: c.GapMarks()}
+	if c.Kind() == table.Numeric && c.Missing() < t.Rows() {
+		extent := chart.Extent(c.Numbers()...)
+		column.Range = []float64{extent.Min, extent.Max}
+	}
+	if b := c.Choices().Binning; column.Range != nil && (b.Method != "" || b.Bins > 0 || b.Cuts != nil) {
+		column.Cuts, err = t.Cuts(c, "")
+	}
+	return column, err
 }
 
 func (c columnSummary) values() string {

@@ -3,7 +3,6 @@
 package bins
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -30,10 +29,9 @@ func NewSample(numbers, weights []float64) Sample {
 		s.below[n] += weight
 	}
 	if weights == nil {
-		sorted := slices.DeleteFunc(slices.Clone(numbers), math.IsNaN)
-		slices.Sort(sorted)
-		s.Values = sorted[:0]
-		for _, x := range sorted {
+		rising := sorted(slices.DeleteFunc(slices.Clone(numbers), math.IsNaN), func(x float64) float64 { return x })
+		s.Values, s.below = rising[:0], slices.Grow(s.below, len(rising))
+		for _, x := range rising {
 			add(x, 1)
 		}
 		return s
@@ -63,8 +61,7 @@ func sortedPoints(numbers, weights []float64, class func(row int) int) []point {
 			points = append(points, p)
 		}
 	}
-	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
-	return points
+	return sorted(points, func(p point) float64 { return p.x })
 }
 
 // Total is the weight of the whole sample.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/credence-bn/credence/engine/cases"
+	"github.com/credence-bn/credence/engine/testkit"
 )
 
 func ExampleSample_Quantiles() {
@@ -85,5 +86,19 @@ func TestMDLFindsPlantedCuts(t *testing.T) {
 	rng.Shuffle(len(classes), func(i, j int) { classes[i], classes[j] = classes[j], classes[i] })
 	if cuts := MDL(numbers, nil, classes, 2); len(cuts) != 1 {
 		t.Errorf("noise gave the cuts %v, want just the one that is always made", cuts)
+	}
+}
+
+func TestSortedAgreesWithComparing(t *testing.T) {
+	for seed := range 20 {
+		rng := testkit.Rand(seed)
+		numbers := make([]float64, rng.IntN(3000))
+		for i := range numbers {
+			x := rng.NormFloat64()
+			numbers[i] = []float64{x, math.Round(x), 1e9 + x, -1e9 + x, math.Ldexp(x, rng.IntN(2000)-1000)}[rng.IntN(5)]
+		}
+		if want := slices.Sorted(slices.Values(numbers)); !slices.Equal(sorted(numbers, func(x float64) float64 { return x }), want) {
+			t.Errorf("seed %d", seed)
+		}
 	}
 }

@@ -135,7 +135,7 @@ func Number(text string, comma bool) (float64, bool) {
 	if x, ok := Plain(text, comma); ok {
 		return x, true
 	}
-	if len(text) > 64 {
+	if text == "" || len(text) > 64 || (text[0]|0x20)-'a' < 26 {
 		return 0, false
 	}
 	body, sign := unsigned(text)

@@ -1,6 +1,8 @@
 package raw
 
 import (
+	"slices"
+
 	"github.com/credence-bn/credence/engine/table/cell"
 )
 
@@ -112,6 +114,9 @@ func (b *Builder) learn(text string) int {
 	}
 	if len(b.words) <= indexedWords || len(text) < 4 {
 		b.index[text] = len(b.words)
+	}
+	if len(b.words) == cap(b.words) {
+		b.words = slices.Grow(b.words, len(b.words)) // append would copy a long list five times over
 	}
 	b.words, b.quoting = append(b.words, text), append(b.quoting, 0)
 	return len(b.words) - 1

@@ -31,7 +31,11 @@ func Join(pieces []Piece) Column {
 // mergeWords lists the words of all the builders, and says where each builder's words are in that list.
 func mergeWords(builders []*Builder) (words []string, ways []quoting, places map[*Builder][]int) {
 	places = map[*Builder][]int{}
-	index := map[string]int{}
+	index, most := map[string]int{}, 0
+	for _, b := range builders {
+		most += len(b.words)
+	}
+	words, ways = make([]string, 0, most), make([]quoting, 0, most)
 	for _, b := range builders {
 		own := make([]int, len(b.words))
 		for i, word := range b.words {
@@ -85,7 +89,7 @@ func joinCodes(pieces []Piece, places map[*Builder][]int, rows int) []uint16 {
 
 // joinValues also turns into numbers the words that were stored before their builder was wide.
 func joinValues(pieces []Piece, places map[*Builder][]int, rows int, words []string) (kept []string, values []float64) {
-	meaning, model := make([]float64, len(words)), pieces[0].from
+	meaning, model, kept := make([]float64, len(words)), pieces[0].from, words[:0]
 	for i, word := range words {
 		isNumber := false
 		if model.Numeric {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/credence-bn/credence/engine/i18n"
@@ -41,8 +40,9 @@ func (s *Sheet) readARFF(ctx context.Context, t *text) error {
 	for i, a := range append(attributes, attribute{name: WeightName, numeric: true}) {
 		s.Names, s.Numeric, builders[i].Numeric = append(s.Names, a.name), append(s.Numeric, a.numeric), a.numeric
 	}
+	lineEnd := t.lineEnd()
 	parts, partial, err := t.parse(ctx, len(builders), lastLineEnd, func() parser {
-		return (&arffParser{partBuilder: newPartBuilder(builders), attributes: attributes}).parse
+		return newARFFParser(attributes, builders, lineEnd).parse
 	})
 	if err != nil {
 		return err
@@ -161,85 +161,4 @@ func arffWord(text []byte, stops string) (word, rest []byte) {
 		end = len(text)
 	}
 	return bytes.TrimSpace(text[:end]), bytes.TrimLeft(text[end:], " \t")
-}
-
-type arffParser struct {
-	*partBuilder
-	attributes []attribute
-	values     [][]byte
-}
-
-func (p *arffParser) parse(b *block) (part, *fault) {
-	for at, end := 0, 0; at < len(b.text); at = end + 1 {
-		for end = at; end < len(b.text) && !isBreak(b.text[end]); {
-			end++
-		}
-		line := bytes.TrimSpace(b.text[at:end])
-		if len(line) == 0 || line[0] == '%' {
-			continue
-		}
-		ok := true
-		if line[0] == '{' {
-			ok = p.splitSparse(line[1:])
-		} else if p.split(line, ",%"); len(p.values) == 1 && len(p.attributes) > 1 {
-			p.split(line, " \t%")
-		}
-		width := len(p.attributes)
-		if n := len(p.values); n == width {
-			p.values = append(p.values, []byte("1"))
-		} else if last := p.values[n-1]; n == width+1 && bytes.HasPrefix(last, []byte("{")) {
-			p.values[width] = bytes.Trim(last, "{} ")
-		} else {
-			ok = false
-		}
-		if err := checkShape(p.rows, width); err != nil {
-			return part{}, &fault{at, func(int) error { return err }}
-		} else if !ok {
-			return part{}, &fault{at, func(line int) error {
-				return i18n.Errorf("line %d: the row does not have one value for each of the %d attributes", line, width)
-			}}
-		}
-		row := p.addRow()
-		for i, value := range p.values {
-			p.columns[i].Set(row, value, false)
-		}
-	}
-	return p.finish(), nil
-}
-
-func (p *arffParser) split(line []byte, stops string) {
-	for p.values = p.values[:0]; len(p.values) == 0 || len(line) > 0 && line[0] != '%'; {
-		var value []byte
-		value, line = arffWord(line, stops)
-		p.values, line = append(p.values, value), bytes.TrimPrefix(line, []byte(","))
-	}
-}
-
-// splitSparse reads a row of index-value pairs. What it leaves out is 0, or a nominal attribute's first value.
-func (p *arffParser) splitSparse(line []byte) bool {
-	p.values = p.values[:0]
-	zero := []byte("0")
-	for _, a := range p.attributes {
-		switch {
-		case a.states != nil:
-			p.values = append(p.values, []byte(a.states[0]))
-		case a.numeric:
-			p.values = append(p.values, zero)
-		default:
-			p.values = append(p.values, nil)
-		}
-	}
-	for line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '}'; line = bytes.TrimPrefix(line, []byte(",")) {
-		var index []byte
-		index, line = arffWord(line, " \t")
-		i, err := strconv.Atoi(string(index))
-		if err != nil || i < 0 || i >= len(p.values) {
-			return false
-		}
-		p.values[i], line = arffWord(line, ",}")
-	}
-	if weight := bytes.TrimLeft(line, "}, \t"); len(weight) > 0 && weight[0] != '%' {
-		p.values = append(p.values, weight)
-	}
-	return len(line) > 0
 }

@@ -4,7 +4,73 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/credence-bn/credence/engine/table/cell"
+	"github.com/credence-bn/credence/engine/table/raw"
 )
+
+// A cellStore builds parts from text, with a cache for each column that the text has.
+type cellStore struct {
+	*partBuilder
+	caches []cache
+}
+
+func newCellStore(builders []raw.Builder, columns int, separator, lineEnd byte) cellStore {
+	p := cellStore{newPartBuilder(builders), make([]cache, columns)}
+	for i, b := range builders[:columns] {
+		if p.caches[i] = newCache(separator); i == columns-1 {
+			p.caches[i] = newCache(lineEnd)
+		}
+		if point := cell.Point(b.Comma); b.Numeric && point != separator {
+			p.caches[i].point = point
+		}
+	}
+	return p
+}
+
+// familiarCells stores a row's cells from the given one on, for as long as each is a plain number or has been seen
+// before, and is followed by the byte expected. It is the inner loop of reading: a cell's text and that byte are
+// loaded as two words, masked, and looked up, with no branch on the length.
+func (p *cellStore) familiarCells(text []byte, at, row, column int) (int, int) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	caches := p.caches
+	columns := p.columns[:len(caches)]
+	for ; column < len(columns); column++ {
+		b, c := &columns[column], &caches[column]
+		if c.letters != nil && b.Values == nil {
+			if pair := text[at : at+2]; pair[1] == byte(c.ending) && c.letters[pair[0]] != 0 {
+				b.Codes[row], at = c.letters[pair[0]]-1, at+2
+				continue
+			}
+		}
+		if b.Values != nil {
+			if c.point == 0 {
+				break
+			}
+			x, n := cell.Scan(text[at:], c.point)
+			if n == 0 || at+n == len(text) || text[at+n] != byte(c.ending) {
+				break
+			}
+			b.Values[row], at = x, at+n+1
+			continue
+		}
+		window := text[at : at+16 : len(text)]
+		low, high := binary.LittleEndian.Uint64(window), binary.LittleEndian.Uint64(window[8:])
+		inLow, inHigh := low^c.ending, high^c.ending
+		inLow, inHigh = (inLow-ones)&^inLow&highs, (inHigh-ones)&^inHigh&highs
+		lowMask := inLow ^ (inLow - 1)
+		spills := uint64(int64((inLow-1)&^inLow) >> 63) // all ones if the cell goes on into the second word
+		highMask := (inHigh ^ (inHigh - 1)) & spills
+		k := key{low & lowMask, high & highMask}
+		s := &c.slots[c.place(k)]
+		if (s.key.low^k.low)|(s.key.high^k.high) != 0 || !s.used {
+			break
+		}
+		b.Codes[row] = s.code
+		at += int((lowMask&ones + highMask&ones) * ones >> 56)
+	}
+	return column, at
+}
 
 // A key is up to 16 bytes of a file: a cell as it was written, and the byte that ends it.
 type key struct{ low, high uint64 }

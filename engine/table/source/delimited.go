@@ -3,15 +3,15 @@ package source
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 
 	"github.com/credence-bn/credence/engine/i18n"
-	"github.com/credence-bn/credence/engine/table/cell"
 	"github.com/credence-bn/credence/engine/table/raw"
 )
 
 // enoughRecords says when a sample from the top of a file is large enough to find its frame.
-func enoughRecords(rows, cells int) bool { return rows >= 1000 || rows >= 50 && cells > 6000 }
+func enoughRecords(rows, cells int) bool {
+	return rows >= 1000 || rows >= 50 && cells > 6000 || rows >= 16 && cells > 100_000
+}
 
 // readDelimited takes the size of the whole text, or 0 if that is unknown.
 func (s *Sheet) readDelimited(ctx context.Context, t *text, size int64, isCSV bool) error {
@@ -56,10 +56,7 @@ func (s *Sheet) readDelimited(ctx context.Context, t *text, size int64, isCSV bo
 	if size > 4*blockBytes && s.MaxRows == 0 {
 		f.makeRoom(builders, int(1.1*float64(size)/float64(len(head))*float64(bytes.Count(head, []byte{t.newline}))))
 	}
-	lineEnd := byte('\n')
-	if bytes.IndexByte(head[:min(len(head), 1<<16)], '\r') >= 0 {
-		lineEnd = '\r'
-	}
+	lineEnd := t.lineEnd()
 	t.drop(records[f.first].place)
 	var footNotes []string
 	parts, partial, err := t.parse(ctx, len(builders), d.lastRowEnd, func() parser {
@@ -83,7 +80,7 @@ func (s *Sheet) readDelimited(ctx context.Context, t *text, size int64, isCSV bo
 // makeRoom sets aside space for the columns that are plainly measurements, given a guess at the number of rows.
 func (f frame) makeRoom(builders []raw.Builder, rows int) {
 	for i, p := range f.columns {
-		if p.numeric() && len(p.counts) > max(40, p.present/2) && builders[i].Numeric && rows*len(builders) < MaxCells/10 {
+		if p.numeric() && len(p.counts) > max(min(40, p.present*3/4), p.present/2, 10) && builders[i].Numeric && rows*len(builders) < MaxCells/10 {
 			builders[i].Room = make([]float64, rows)
 		}
 	}
@@ -102,8 +99,7 @@ func (d dialect) withoutFoot(text []byte, f frame) ([]byte, []string) {
 // A rowParser reads rows straight into codes and numbers.
 type rowParser struct {
 	dialect
-	*partBuilder
-	caches []cache
+	cellStore
 	// header is the header's text, in case it comes again.
 	header []byte
 	// wary marks the bytes that may begin a line that is not a row of data.
@@ -111,16 +107,7 @@ type rowParser struct {
 }
 
 func newRowParser(d dialect, builders []raw.Builder, header []byte, lineEnd byte) *rowParser {
-	p := &rowParser{dialect: d, partBuilder: newPartBuilder(builders), caches: make([]cache, len(builders)), header: header}
-	for i := range p.caches {
-		p.caches[i] = newCache(d.separator)
-	}
-	p.caches[len(builders)-1] = newCache(lineEnd)
-	for i, b := range builders {
-		if point := cell.Point(b.Comma); b.Numeric && point != d.separator {
-			p.caches[i].point = point
-		}
-	}
+	p := &rowParser{dialect: d, cellStore: newCellStore(builders, len(builders), d.separator, lineEnd), header: header}
 	for _, c := range append([]byte{d.separator, ' ', '\t', '\r', '\n', '#', '/', 0xEF}, header[:min(len(header), 1)]...) {
 		p.wary[c] = true
 	}
@@ -161,50 +148,6 @@ func (p *rowParser) parse(text []byte, last bool) (part, *fault) {
 
 func beginsLine(text []byte, at int) bool {
 	return at == 0 || text[at-1] == '\n' || text[at-1] == '\r' && text[at] != '\n'
-}
-
-// familiarCells stores a row's cells from the given one on, for as long as each is a plain number or has been seen
-// before, and is followed by the byte expected. It is the inner loop of reading: a cell's text and that byte are
-// loaded as two words, masked, and looked up, with no branch on the length.
-func (p *rowParser) familiarCells(text []byte, at, row, column int) (int, int) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	columns := p.columns
-	caches := p.caches[:len(columns)]
-	for ; column < len(columns); column++ {
-		b, c := &columns[column], &caches[column]
-		if c.letters != nil && b.Values == nil {
-			if pair := text[at : at+2]; pair[1] == byte(c.ending) && c.letters[pair[0]] != 0 {
-				b.Codes[row], at = c.letters[pair[0]]-1, at+2
-				continue
-			}
-		}
-		if b.Values != nil {
-			if c.point == 0 {
-				break
-			}
-			x, n := cell.Scan(text[at:], c.point)
-			if n == 0 || at+n == len(text) || text[at+n] != byte(c.ending) {
-				break
-			}
-			b.Values[row], at = x, at+n+1
-			continue
-		}
-		window := text[at : at+16 : len(text)]
-		low, high := binary.LittleEndian.Uint64(window), binary.LittleEndian.Uint64(window[8:])
-		inLow, inHigh := low^c.ending, high^c.ending
-		inLow, inHigh = (inLow-ones)&^inLow&highs, (inHigh-ones)&^inHigh&highs
-		lowMask := inLow ^ (inLow - 1)
-		spills := uint64(int64((inLow-1)&^inLow) >> 63) // all ones if the cell goes on into the second word
-		highMask := (inHigh ^ (inHigh - 1)) & spills
-		k := key{low & lowMask, high & highMask}
-		s := &c.slots[c.place(k)]
-		if (s.key.low^k.low)|(s.key.high^k.high) != 0 || !s.used {
-			break
-		}
-		b.Codes[row] = s.code
-		at += int((lowMask&ones + highMask&ones) * ones >> 56)
-	}
-	return column, at
 }
 
 // anyCell stores the cell at text[at] of the row at text[start], and returns the start of the next.

@@ -121,16 +121,17 @@ func (d dialect) fields(b []byte, p int, visit func(field)) (next int, whole boo
 // records splits the start of b into rows, stopping once it has enough.
 func (d dialect) records(b []byte, enough func(rows, cells int) bool) []record {
 	var records []record
+	width := 0
 	for p, rows, cells := 0, 0, 0; p < len(b) && !enough(rows, cells); {
-		r := record{place: p}
+		r := record{place: p, cells: make([]string, 0, width), quoted: make([]bool, 0, width)}
 		p, _ = d.fields(b, p, func(f field) {
 			if len(r.cells) <= MaxColumns {
 				r.cells, r.quoted = append(r.cells, string(f.text)), append(r.quoted, f.quoted)
 			}
 		})
-		if r.filled() > 0 {
+		if width = len(r.cells); r.reach() > 0 {
 			rows, cells = rows+1, cells+len(r.cells)
-		} else if n := len(records); n > 0 && records[n-1].filled() == 0 {
+		} else if n := len(records); n > 0 && records[n-1].reach() == 0 {
 			continue
 		}
 		records = append(records, r)

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -104,7 +105,7 @@ func findFrame(records []record, layout Layout) (frame, error) {
 	if !head.quoted[0] {
 		f.names[0] = strings.TrimPrefix(f.names[0], "# ") // as NumPy writes a header
 	}
-	if len(body) > 2 && body[0].place == records[top+1].place && isUnits(body[0], profiles(body[1:], width)) {
+	if len(body) > 2 && body[0].place == records[top+1].place && isUnits(body[0], body[1:], width) {
 		f.first++
 		f.notes = append(f.notes, i18n.T("The row of units below the header is left out: %q.", cell.Excerpt(body[0].text())))
 	}
@@ -155,10 +156,12 @@ func namesCorpusColumn(text string) bool {
 func findTop(records []record, width int, told Header) int {
 	const mostTitles = 30
 	top := slices.IndexFunc(records, func(r record) bool { return r.filled() > 0 })
-	lower := profiles(regularRows(records[min(top+mostTitles, (top+len(records)+1)/2):], width), width)
+	lower := regularRows(records[min(top+mostTitles, (top+len(records)+1)/2):], width)
 	used := 0
-	for _, p := range lower {
-		used += min(p.present, 1)
+	for i := range width {
+		if slices.ContainsFunc(lower, func(r record) bool { return !cell.IsGapMark(r.cell(i)) }) {
+			used++
+		}
 	}
 	isTitle := func(r record) bool {
 		switch {
@@ -170,10 +173,13 @@ func findTop(records []record, width int, told Header) int {
 			return r.filled() == 0
 		}
 		text := r.cells[r.lead()]
-		return len(r.cells) == 1 || used > 2 && r.lead() < width && lower[r.lead()].counts[text] == 0 && !isValue(text) && !cell.IsGapMark(text)
+		return len(r.cells) == 1 || used > 2 && r.lead() < width && profileOf(lower, r.lead()).counts[text] == 0 && !isValue(text) && !cell.IsGapMark(text)
 	}
 	if i := slices.IndexFunc(records, func(r record) bool { return !isTitle(r) }); i >= 0 {
 		top = i
+	}
+	if width == 1 && told == "" {
+		return top + loneTitles(records[top:])
 	}
 	// Titles of several cells are known by the header that follows: a fuller row, or one after a blank line.
 	for i, fullest := top+1, records[top].filled(); told != NoHeader && i < min(top+mostTitles, len(records)); i++ {
@@ -181,7 +187,7 @@ func findTop(records []record, width int, told Header) int {
 		apart := above.filled() == 0 && i <= top+10 || above.isComment()
 		rowNames := fullest >= used-1 && records[top].reach()-records[top].lead() == fullest && records[top].reach() >= width
 		if r.filled() >= max(used-1, 2) && len(r.cells) >= width && (r.filled() > fullest && !rowNames || apart) {
-			if header, data := votes(r, profiles(regularRows(records[i+1:], width), width)); data == 0 && header*2 >= r.filled() && !isUnits(r, lower) {
+			if header, data := votes(r, profiles(regularRows(records[i+1:], width), width)); data == 0 && header*2 >= r.filled() && !isUnits(r, lower, width) {
 				return i
 			}
 		}
@@ -190,16 +196,42 @@ func findTop(records []record, width int, told Header) int {
 	return top
 }
 
+// loneTitles counts the records above the header of a table of one column. A title is a phrase, and the header
+// below it is a word that could be none of the values. Where they are words too, a rare one might pass for it, so
+// the title must also be long or stand apart.
+func loneTitles(records []record) int {
+	const mostRecords, fewestRows = 5, 4
+	for i := 1; i < min(mostRecords, len(records)-fewestRows); i++ {
+		above, name := records[i-1], records[i].cell(0)
+		words := len(strings.Fields(above.cell(0)))
+		if title := above.cell(0); len(title) > 2*utf8.RuneCountInString(title) { // Chinese has about two characters to a word
+			words = utf8.RuneCountInString(title) / 2
+		}
+		if above.filled() > 0 && (words < 2 || above.quoted[0]) {
+			break
+		}
+		p := profileOf(records[i+1:], 0)
+		if cell.IsGapMark(name) || isValue(name) || p.counts[name] > 0 || p.present < fewestRows {
+			continue
+		}
+		allRepeat := !slices.Contains(slices.Collect(maps.Values(p.counts)), 1)
+		if p.numbers == p.present && !strings.ContainsAny(name[:1], "<>~0123456789") || allRepeat && (above.filled() == 0 || words > 3) {
+			return i
+		}
+	}
+	return 0
+}
+
 // isUnits reports whether a row has a word over each numeric column, and nothing over the others.
-func isUnits(r record, below []profile) bool {
+func isUnits(r record, below []record, width int) bool {
 	units, blanks := 0, 0
-	for i, p := range below {
-		switch text := r.cell(i); {
+	for i, filled := 0, r.filled(); i < width; i++ {
+		switch text, p := r.cell(i), profileOf(below, i); {
 		case text == "":
 			blanks++
 		case isValue(text) || cell.IsGapMark(text) || p.counts[text] > 0:
 			return false
-		case p.numeric() && len(text) <= 16 && (r.filled() < len(below) || len(text) <= 4), strings.ContainsAny(text[:1], "(["):
+		case p.numeric() && len(text) <= 16 && (filled < width || len(text) <= 4), strings.ContainsAny(text[:1], "(["):
 			units++
 		case text != "-":
 			return false

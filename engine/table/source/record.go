@@ -63,26 +63,30 @@ type profile struct {
 func profiles(rows []record, width int) []profile {
 	columns := make([]profile, width)
 	for i := range columns {
-		p := &columns[i]
-		p.counts = map[string]int{}
-		for _, r := range rows {
-			if text := r.cell(i); !cell.IsGapMark(text) {
-				p.present++
-				p.counts[text]++
-				if r.quoted[i] {
-					p.quoted++
-				} else if strings.Contains(text, " ") {
-					p.spaced++
-				}
-			}
-		}
-		for text, count := range p.counts {
-			if isValue(text) {
-				p.numbers += count
+		columns[i] = profileOf(rows, i)
+	}
+	return columns
+}
+
+func profileOf(rows []record, column int) profile {
+	p := profile{counts: make(map[string]int, min(len(rows), 16))}
+	for _, r := range rows {
+		if text := r.cell(column); !cell.IsGapMark(text) {
+			p.present++
+			p.counts[text]++
+			if r.quoted[column] {
+				p.quoted++
+			} else if strings.Contains(text, " ") {
+				p.spaced++
 			}
 		}
 	}
-	return columns
+	for text, count := range p.counts {
+		if isValue(text) {
+			p.numbers += count
+		}
+	}
+	return p
 }
 
 // isValue reports whether text is a number or a date, as names seldom are.

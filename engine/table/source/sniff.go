@@ -33,7 +33,9 @@ func sniff(head []byte, given byte, isCSV, prose bool) dialect {
 	return best
 }
 
-func fewRecords(rows, cells int) bool { return rows >= 200 || rows >= 20 && cells > 3000 }
+func fewRecords(rows, cells int) bool {
+	return rows >= 200 || rows >= 20 && cells > 3000 || rows >= 8 && cells > 50_000
+}
 
 // withQuote picks single quotes if they enclose whole cells, and double quotes do not.
 func (d dialect) withQuote(head []byte) dialect {

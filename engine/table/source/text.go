@@ -96,6 +96,14 @@ func (t *text) extend() (err error) {
 // head is the whole lines that are pending.
 func (t *text) head() []byte { return t.pending[:lastLineEnd(t.pending)] }
 
+// lineEnd is the byte that most likely follows the last cell of a row.
+func (t *text) lineEnd() byte {
+	if bytes.IndexByte(t.pending[:min(len(t.pending), 1<<16)], '\r') >= 0 {
+		return '\r'
+	}
+	return '\n'
+}
+
 // drop passes over pending bytes.
 func (t *text) drop(n int) { t.pending, t.line = t.pending[n:], t.lineAt(t.pending, n) }
 

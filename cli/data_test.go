@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -38,6 +40,25 @@ func TestEachImportChoiceHasAFlag(t *testing.T) {
 		"--kind age=number": "not a kind", "--bins 1": "from 2 to", "--weight age": "row 2: the weight"} {
 		if got, status := inspect(flags); status == 0 || !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", flags, got, want)
+		}
+	}
+}
+
+func TestManyNumberedStatesOfANetworkAreNeverBinned(t *testing.T) {
+	numbered := func(name string, states int) string {
+		names, row := make([]string, states), make([]string, states)
+		for k := range names {
+			names[k], row[k] = strconv.Quote(strconv.Itoa(3*k)), fmt.Sprint(1/float64(states))
+		}
+		return fmt.Sprintf(`{"name":%q,"states":[%s],"table":[%s]}`, name, strings.Join(names, ","), strings.Join(row, ","))
+	}
+	inFolder(t, map[string]string{"codes.json": `{"format":"credence-network","version":1,"nodes":[` + numbered("ward", 15) + "," + numbered("case", 300) + "]}"})
+	succeed(t, "sample", "codes.json", "-n", "5000", "--missing", "0.1", "-o", "codes.csv")
+	for _, command := range []string{"score codes.json", "fit codes.json", "impute codes.json", "learn --start codes.json",
+		"validate --start codes.json --keep-arcs --target ward"} {
+		args := strings.Fields(command + " codes.csv")
+		if got, want := succeed(t, args...).stdout, succeed(t, append(args, "--kind", "categorical")...).stdout; got != want {
+			t.Errorf("credence %s gave %.300q, and with --kind categorical %.300q", command, got, want)
 		}
 	}
 }

@@ -76,6 +76,25 @@ func (t *Table) Match(variables []cases.Variable) []*Column {
 	return matches
 }
 
+// WithStatesOf returns the table with each column that would be binned, or left out as ids, made categorical
+// if all its values are states of its variable. A column for which the user has chosen stays as it is.
+func (t *Table) WithStatesOf(variables []cases.Variable) *Table {
+	columns := slices.Clone(t.columns)
+	for v, c := range t.Match(variables) {
+		if c == nil || c.kind == Categorical || c.choices.Kind != "" || len(variables[v].Cuts) > 0 || c.choices.Binning.Chosen() {
+			continue
+		}
+		if b := c.bind(variables[v]); len(b.unknown) == 0 {
+			choices := c.choices
+			choices.Kind = Categorical
+			if changed, err := interpret(c.heading, c.cells, choices, false); err == nil {
+				columns[slices.Index(columns, c)] = changed
+			}
+		}
+	}
+	return &Table{columns: columns, notes: t.notes}
+}
+
 // lettersAndDigits drops the punctuation that formats and other tools replace in names.
 func lettersAndDigits(name string) string {
 	return strings.Map(func(r rune) rune {

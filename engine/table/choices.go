@@ -66,6 +66,9 @@ type Binning struct {
 	Class string `json:"class,omitempty"`
 }
 
+// Chosen reports whether the binning is the user's own.
+func (b Binning) Chosen() bool { return b.Method != "" || b.Bins > 0 || b.Cuts != nil }
+
 // Merging returns the choices with the given spellings, and whatever was merged into them, counted as one state.
 func (c Choices) Merging(state string, spellings ...string) Choices {
 	merge := map[string]string{}

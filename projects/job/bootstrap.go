@@ -30,7 +30,7 @@ func (j *Bootstrap) Run(ctx context.Context, in Inputs, progress func(Progress))
 	if err != nil {
 		return nil, err
 	}
-	set, notes, err := t.cases(ctx, in.Data, t.Class)
+	set, notes, err := t.cases(ctx, t.data, t.Class)
 	if err != nil {
 		return nil, err
 	}

@@ -61,7 +61,7 @@ func summariseColumn(t *table.Table, c *table.Column) (column columnSummary, err
 		extent := chart.Extent(c.Numbers()...)
 		column.Range = []float64{extent.Min, extent.Max}
 	}
-	if b := c.Choices().Binning; column.Range != nil && (b.Method != "" || b.Bins > 0 || b.Cuts != nil) {
+	if column.Range != nil && c.Choices().Binning.Chosen() {
 		column.Cuts, err = t.Cuts(c, "")
 	}
 	return column, err

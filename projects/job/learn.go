@@ -35,7 +35,7 @@ func (j *Learn) Run(ctx context.Context, in Inputs, progress func(Progress)) (*R
 		return nil, err
 	}
 	t.FromDrawn = !j.Afresh
-	set, notes, err := t.cases(ctx, in.Data, t.Class)
+	set, notes, err := t.cases(ctx, t.data, t.Class)
 	if err != nil {
 		return nil, err
 	}

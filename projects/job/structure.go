@@ -83,6 +83,7 @@ func (s *Structure) task(in Inputs) (*task, error) {
 // adopt takes a network and its constraints, but for those on columns that the user has since set aside.
 func (t *task) adopt(doc *network.Document) {
 	var setAside []string
+	t.data = t.data.WithStatesOf(doc.Net.Variables())
 	for v, column := range t.data.Match(doc.Net.Variables()) {
 		name := doc.Net.Node(v).Name
 		if _, exists := t.data.Index(name); column == nil && exists {

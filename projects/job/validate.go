@@ -30,11 +30,15 @@ type validationSummary struct {
 
 // Run implements Job.
 func (j *Validate) Run(ctx context.Context, in Inputs, progress func(Progress)) (*Result, error) {
-	train, err := j.trainer(in)
+	t, err := j.task(in)
 	if err != nil {
 		return nil, err
 	}
-	v, err := learn.CrossValidate(ctx, in.Data, j.Target, j.Folds, j.Seed, train, func(done, folds int) {
+	train, err := j.trainer(t)
+	if err != nil {
+		return nil, err
+	}
+	v, err := learn.CrossValidate(ctx, t.data, j.Target, j.Folds, j.Seed, train, func(done, folds int) {
 		progress(Progress{Message: i18n.T("Fold %d of %d", done, folds), Fraction: float64(done) / float64(folds)})
 	})
 	if err != nil {
@@ -62,11 +66,7 @@ func (j *Validate) Run(ctx context.Context, in Inputs, progress func(Progress)) 
 	return summarise(result, summary)
 }
 
-func (j *Validate) trainer(in Inputs) (learn.Trainer, error) {
-	t, err := j.task(in)
-	if err != nil {
-		return nil, err
-	}
+func (j *Validate) trainer(t *task) (learn.Trainer, error) {
 	target, _ := t.variable(j.Target)
 	if t.Class == "" {
 		t.Class = target

@@ -18,7 +18,7 @@ $(TOOLS)/fyne:
 	GOBIN=$(TOOLS) go install fyne.io/tools/cmd/fyne@$(FYNE_VERSION)
 
 # fyne package rewrites FyneApp.toml and insists on seeing Go code, so it is given copies. It has no way to add
-# files, so its archive is packed again with the notices.
+# files, so its archive is packed again with the notices, and with rules that install them.
 package-linux: package-tools $(TOOLS)/fyne
 	rm -rf $(STAGE)/linux
 	mkdir -p $(STAGE)/linux
@@ -27,6 +27,7 @@ package-linux: package-tools $(TOOLS)/fyne
 	cd $(STAGE)/linux && XZ_OPT=-0 $(TOOLS)/fyne package --target linux --executable bin/credence && tar -xf Credence.tar.xz
 	cp LICENSE $(STAGE)/linux/credence
 	CGO_ENABLED=1 .ci/notices > $(STAGE)/linux/credence/NOTICES
+	cat .ci/install-notices.mk >> $(STAGE)/linux/credence/Makefile
 	tar -C $(STAGE)/linux --owner=0 --group=0 -cJf build/credence-$(VERSION)-linux-$$(go env GOARCH).tar.xz credence
 	rm -rf $(STAGE)/linux
 

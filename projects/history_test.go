@@ -125,3 +125,17 @@ func TestHistoryForgetsOnlyItsOldestSteps(t *testing.T) {
 		t.Errorf("undo went back to %s, want 20", got)
 	}
 }
+
+func BenchmarkAppendToAFullHistory(b *testing.B) {
+	p := new(Project)
+	for range 1000 {
+		p = p.With(NewModel("model", nil))
+	}
+	h := NewHistory(p)
+	for range maxSteps {
+		h.Do("edit", p.With())
+	}
+	for b.Loop() {
+		h.Append(NewModel("run", nil), NewModel("result", nil))
+	}
+}

@@ -234,7 +234,7 @@ func large() *Project {
 
 func BenchmarkLargeProject(b *testing.B) {
 	whole := large()
-	for name, p := range map[string]*Project{"rows": new(Project).With(whole.items[0]), "runs": whole.Without(whole.items[0].ID)} {
+	for name, p := range map[string]*Project{"rows": new(Project).With(*whole.items[0]), "runs": whole.Without(whole.items[0].ID)} {
 		origin := saved(b, p)
 		b.Run("save/"+name, func(b *testing.B) {
 			for b.Loop() {

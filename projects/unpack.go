@@ -31,7 +31,7 @@ func (u *unpacker) unpack() (*Project, Origin, error) {
 	if err != nil {
 		return nil, Origin{}, err
 	}
-	p, first := &Project{items: make([]Item, len(m.Items))}, map[ID]int{"": -1}
+	p, first := &Project{items: make([]*Item, len(m.Items))}, map[ID]int{"": -1}
 	for i, e := range m.Items {
 		if _, seen := first[e.ID]; !seen {
 			first[e.ID] = i
@@ -67,8 +67,8 @@ func (u *unpacker) manifest() (m manifest, err error) {
 	return m, nil
 }
 
-func (u *unpacker) item(e entry) (item Item, err error) {
-	item = Item{ID: e.ID, Kind: e.Kind, Name: e.Name, MadeBy: e.MadeBy}
+func (u *unpacker) item(e entry) (item *Item, err error) {
+	item = &Item{ID: e.ID, Kind: e.Kind, Name: e.Name, MadeBy: e.MadeBy}
 	switch e.Kind {
 	case Network:
 		item.Network, err = sharedPart(u, e.Network, whole(formats.Unmarshal))

@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -49,7 +48,7 @@ func (c *exampleCommand) Run(s *session) error {
 		return err
 	}
 	for i, content := range contents {
-		if err := atomicfile.Write(sheet.Rows[i][0], func(w io.Writer) error { _, err := w.Write(content); return err }); err != nil {
+		if err := atomicfile.WriteBytes(sheet.Rows[i][0], content); err != nil {
 			return err
 		}
 	}

@@ -100,11 +100,11 @@ func aligned(rows [][]string) string {
 	}
 	var text strings.Builder
 	for _, row := range rows {
-		line := ""
+		var line strings.Builder
 		for i, cell := range row {
-			line += cell + strings.Repeat(" ", widths[i]-cellsWide(cell)+2)
+			line.WriteString(cell + strings.Repeat(" ", widths[i]-cellsWide(cell)+2))
 		}
-		text.WriteString(strings.TrimRight(line, " ") + "\n")
+		text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 	}
 	return text.String()
 }

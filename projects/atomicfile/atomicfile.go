@@ -35,6 +35,14 @@ func Write(path string, fill func(io.Writer) error) error {
 	return nil
 }
 
+// WriteBytes is Write for contents that are ready.
+func WriteBytes(path string, data []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
 func replace(path string, fill func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	exists := err == nil

@@ -3,7 +3,6 @@
 package files
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -12,10 +11,7 @@ import (
 	"strings"
 
 	"github.com/credence-bn/credence/engine/charset"
-	"github.com/credence-bn/credence/engine/mixture"
-	"github.com/credence-bn/credence/engine/naive"
 	"github.com/credence-bn/credence/engine/table"
-	"github.com/credence-bn/credence/engine/text"
 	"github.com/credence-bn/credence/projects"
 	"github.com/credence-bn/credence/projects/job"
 )
@@ -42,14 +38,11 @@ func ReadItem(ctx context.Context, path, encoding string) (item projects.Item, n
 	if err != nil {
 		return item, nil, unreadable(path, err)
 	}
-	tagged := func(format string) bool {
-		return bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("{")) && bytes.Contains(head, []byte(`"`+format+`"`))
-	}
-	switch {
-	case bytes.HasPrefix(head, []byte(text.Magic)) || tagged(naive.Format):
+	switch kind := modelKind(head); {
+	case kind == job.TextModel || kind == job.NaiveModel:
 		model, err := ReadClassifier(path)
 		return projects.NewModel(name, model), nil, err
-	case tagged(mixture.Format):
+	case kind == job.MixtureModel:
 		model, err := ReadMixture(path)
 		return projects.NewModel(name, model), nil, err
 	case IsNetwork(path):
@@ -81,7 +74,7 @@ func firstBytes(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, 256))
+	return io.ReadAll(io.LimitReader(file, headBytes))
 }
 
 // ItemName is a file's name without its folder and its extension.

@@ -54,7 +54,7 @@ func Sample(text []byte, at int) []byte {
 }
 
 func (e *Error) Error() string {
-	return i18n.T("line %d: the text is not UTF-8; name its encoding with --encoding, such as gb18030 or windows-1252", e.Line)
+	return i18n.T("line %d: the text is not UTF-8; choose its encoding, such as gb18030 or windows-1252 (--encoding)", e.Line)
 }
 
 // An Encoding is one that users are offered.

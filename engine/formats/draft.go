@@ -228,7 +228,7 @@ func (d *draft) ownText() {
 		prose(&n.look.Comment)
 	}
 	if marked {
-		d.note(i18n.T("Some characters in the file's comments are not UTF-8; to see them, name its encoding with --encoding."))
+		d.note(i18n.T("Some characters in the file's comments are not UTF-8; to see them, convert the file with its encoding named (--encoding)."))
 	}
 }
 

@@ -22,7 +22,7 @@ func (t *Table) Cases(ctx context.Context, class string) (*cases.Set, []string, 
 	}
 	used := slices.DeleteFunc(slices.Clone(t.columns), func(c *Column) bool { return !c.Used() })
 	if len(used) == 0 {
-		return nil, nil, i18n.Errorf("no column can be learned from: each is empty or left out (%s); choose some with --use", list(t.Names()))
+		return nil, nil, i18n.Errorf("no column can be learned from: each is empty or left out (%s); choose some to use (--use)", list(t.Names()))
 	}
 	set := &cases.Set{Variables: make([]cases.Variable, len(used)), Columns: make([][]cases.State, len(used)), Rows: t.Rows(), Weights: t.Weights()}
 	if set.Total() == 0 {
@@ -99,7 +99,7 @@ func (t *Table) Cuts(c *Column, class string) ([]float64, error) {
 			class = b.Class
 		}
 		if class == "" {
-			return nil, i18n.Errorf("binning by MDL needs a class to predict; name its column with --bin-class")
+			return nil, i18n.Errorf("binning by MDL needs a class to predict; choose its column (--bin-class)")
 		}
 		with, err := t.using(class)
 		if err != nil {

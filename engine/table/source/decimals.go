@@ -37,7 +37,7 @@ func (f frame) builders(layout *Layout) ([]raw.Builder, error) {
 		if layout.Decimal != 0 {
 			b.Comma = layout.Decimal == ','
 		} else if unsure[i] != "" && p.numeric() && leaning[i] == 0 && overall == 0 && layout.Separator != ';' && layout.Separator != ',' {
-			return nil, i18n.Errorf("column %d: the comma in %s could mark decimals or thousands; say --decimal comma or --decimal point", i+1, unsure[i])
+			return nil, i18n.Errorf("column %d: the comma in %s could mark decimals or thousands; choose the decimal mark (--decimal comma or --decimal point)", i+1, unsure[i])
 		}
 	}
 	if layout.Decimal == 0 {

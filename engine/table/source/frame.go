@@ -92,7 +92,7 @@ func findFrame(records []record, layout Layout) (frame, error) {
 	header, data := votes(head, f.columns)
 	if told == NoHeader || told == "" && (data > header || len(body) == 0 && isValue(head.cell(0)) || isDocument(head, header, len(body), layout.StrayBytes)) {
 		if told == "" {
-			f.notes = append(f.notes, i18n.T("The first row is read as data, and the columns are named V1, V2 and so on. If it is a header, say --header yes."))
+			f.notes = append(f.notes, i18n.T("The first row is read as data, and the columns are named V1, V2 and so on. If it is a header, import it with options (--header yes)."))
 		}
 		f.columns = profiles(regularRows(records[top:], width), width)
 		return f, nil

@@ -56,7 +56,7 @@ func newText(r io.Reader, layout Layout) (*text, error) {
 		t.newline = '\r'
 	}
 	if start := t.pending[:min(len(t.pending), 4096)]; bytes.Count(start, []byte{0})*50 > len(start) {
-		return nil, i18n.Errorf("this is not a text file; if it is UTF-16 with no byte-order mark, say --encoding utf-16le")
+		return nil, i18n.Errorf("this is not a text file; if it is UTF-16 with no byte-order mark, choose that encoding (--encoding utf-16le)")
 	}
 	if len(t.head()) == 0 {
 		return nil, errLongRow(1)
@@ -154,7 +154,7 @@ func (t *text) check(block []byte) *fault {
 	if name := t.layout.Encoding; name != "" {
 		if i := bytes.IndexRune(block, utf8.RuneError); i >= 0 && (!t.layout.StrayBytes || charset.TooManyStrays(bytes.Count(block, []byte("\uFFFD")), len(block))) {
 			return &fault{i, func(line int) error {
-				return i18n.Errorf("line %d: the text is not %s; name another encoding with --encoding", line, name)
+				return i18n.Errorf("line %d: the text is not %s; choose another encoding (--encoding)", line, name)
 			}}
 		}
 	}
@@ -241,7 +241,7 @@ func (t *text) parse(ctx context.Context, columns int, cut func([]byte) int, new
 
 func (t *text) notes() []string {
 	if strays := t.strays.Load(); strays > 0 {
-		return []string{i18n.T("Bytes that are not UTF-8 are read as spaces (%d). If the text is in another encoding, name it with --encoding.", strays)}
+		return []string{i18n.T("Bytes that are not UTF-8 are read as spaces (%d). If the text is in another encoding, import it with options (--encoding).", strays)}
 	}
 	return nil
 }

@@ -65,7 +65,7 @@ func (s *Sheet) pickSheet(ctx context.Context, w *workbook) (int, error) {
 		}
 	}
 	if len(filled) > 1 {
-		s.Notes = append(s.Notes, i18n.T("The sheet %q is read, of %s. Choose another with --sheet.", s.Sheets[chosen], strings.Join(filled, ", ")))
+		s.Notes = append(s.Notes, i18n.T("The sheet %q is read, of %s. To read another, import it with options (--sheet).", s.Sheets[chosen], strings.Join(filled, ", ")))
 	}
 	return chosen, nil
 }

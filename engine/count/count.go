@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/credence-bn/credence/engine/cases"
+	"github.com/credence-bn/credence/engine/kernel"
 	"github.com/credence-bn/credence/engine/parallel"
 )
 
@@ -18,16 +19,15 @@ const (
 	maxBitsetStates = 32
 	// blockWords keeps the masks of one block of rows in the first-level cache.
 	blockWords = 512
-	// wordMultiple is the length that the vector kernels work in.
-	wordMultiple = 8
 )
 
 // A Counter counts the cases of a set that has no gaps. It is safe for concurrent use.
 type Counter struct {
 	set    *cases.Set
 	copies int
-	cases  float64
-	words  int
+	// unit is the number of cases that a count of 1 stands for.
+	unit, cases float64
+	words       int
 	// bits[v][s] marks the rows where v is in state s. It is nil for a variable whose rows are always
 	// visited one by one: one with many states, and all of them if rows have weights.
 	bits    [][][]uint64
@@ -37,8 +37,12 @@ type Counter struct {
 // New indexes a set in which each case stands the given number of times, as completions do. Counts are in
 // those copies; Unit turns them into cases.
 func New(ctx context.Context, set *cases.Set, copies int) (*Counter, error) {
-	c := &Counter{set: set, copies: copies, cases: set.Total() / float64(copies), bits: make([][][]uint64, len(set.Columns))}
-	c.words = parallel.Chunks(set.Rows, 64*wordMultiple) * wordMultiple
+	return index(ctx, set, copies, 1/float64(copies), set.Total()/float64(copies))
+}
+
+func index(ctx context.Context, set *cases.Set, copies int, unit, total float64) (*Counter, error) {
+	c := &Counter{set: set, copies: copies, unit: unit, cases: total, bits: make([][][]uint64, len(set.Columns))}
+	c.words = parallel.Chunks(set.Rows, 64*kernel.Words) * kernel.Words
 	c.tallies.New = func() any { return &tally{Counter: c} }
 	return c, parallel.For(ctx, len(set.Columns), func(_, v int) error {
 		if set.Weights == nil && c.States(v) <= maxBitsetStates {
@@ -84,6 +88,20 @@ func bitsets(column []cases.State, states, words int) [][]uint64 {
 	return sets
 }
 
+// Once returns a counter of only the first copy of each case.
+func (c *Counter) Once(ctx context.Context) (*Counter, error) {
+	first := *c.set
+	first.Rows /= c.copies
+	first.Columns = make([][]cases.State, len(c.set.Columns))
+	for v, column := range c.set.Columns {
+		first.Columns[v] = column[:first.Rows]
+	}
+	if first.Weights != nil {
+		first.Weights = first.Weights[:first.Rows]
+	}
+	return index(ctx, &first, 1, c.unit*float64(c.copies), c.cases)
+}
+
 // Len is the number of variables.
 func (c *Counter) Len() int { return len(c.set.Columns) }
 
@@ -97,7 +115,7 @@ func (c *Counter) Rows() int { return c.set.Rows }
 func (c *Counter) Cases() float64 { return c.cases }
 
 // Unit is the number of cases that a count of 1 stands for.
-func (c *Counter) Unit() float64 { return 1 / float64(c.copies) }
+func (c *Counter) Unit() float64 { return c.unit }
 
 // A Table holds the counts of a child, its parents and one more variable, for only those configurations
 // of the parents that occur. It is valid during the call that it is passed to.
@@ -114,6 +132,13 @@ type Table struct {
 func (t Table) At(j, k int) []float64 {
 	start := (j*t.States + k) * t.stride
 	return t.counts[start : start+t.Extra]
+}
+
+// Column returns the counts of the j-th configuration seen and state x of the added variable. The child's states
+// lie a stride apart in them.
+func (t *Table) Column(j, x int) (counts []float64, stride int) {
+	start := j*t.States*t.stride + x
+	return t.counts[start : start+(t.States-1)*t.stride+1], t.stride
 }
 
 // Family calls use with the counts of a child and its parents.

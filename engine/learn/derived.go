@@ -22,14 +22,11 @@ func (l *learner) derivedArcs(ctx context.Context) func(from, to int) bool {
 	}
 	sources := make(dag.Graph, len(l.start))
 	_ = parallel.For(ctx, len(sources), func(_, b int) error {
-		var image []cases.State
-		states := len(l.set.Variables[b].States)
+		column, states := l.set.Columns[b], len(l.set.Variables[b].States)
+		changes := firstChanges(column)
 		for a, source := range l.set.Variables {
-			if a != b && states > 1 && len(source.States) >= states {
-				image = slices.Grow(image[:0], len(source.States))[:len(source.States)]
-				if determines(l.set.Columns[a], l.set.Columns[b], image) {
-					sources[b] = append(sources[b], a)
-				}
+			if a != b && len(source.States) >= states && changesWith(l.set.Columns[a], changes) && determines(l.set.Columns[a], column, len(source.States)) {
+				sources[b] = append(sources[b], a)
 			}
 		}
 		return nil
@@ -47,13 +44,32 @@ func (l *learner) derivedArcs(ctx context.Context) func(from, to int) bool {
 	}
 }
 
-// determines reports whether b is a function of a, in enough varied rows to rule out chance. image has room
-// for a's states.
-func determines(a, b, image []cases.State) bool {
-	const changesPerState = 10
-	for x := range image {
-		image[x] = cases.Gap
+// firstChanges lists some pairs of rows between which a column changes.
+func firstChanges(column []cases.State) (changes [][2]int) {
+	const enough = 32
+	for row, last := 0, -1; row < len(column) && len(changes) < enough; row++ {
+		if column[row] == cases.Gap {
+			continue
+		}
+		if last >= 0 && column[last] != column[row] {
+			changes = append(changes, [2]int{last, row})
+		}
+		last = row
 	}
+	return changes
+}
+
+// changesWith rules out most columns at a glance: one that determines another must change wherever that does.
+func changesWith(column []cases.State, changes [][2]int) bool {
+	return len(changes) > 0 && !slices.ContainsFunc(changes, func(rows [2]int) bool {
+		return column[rows[0]] == column[rows[1]] && column[rows[0]] != cases.Gap
+	})
+}
+
+// determines reports whether b is a function of a, which has so many states, in enough varied rows to rule out chance.
+func determines(a, b []cases.State, states int) bool {
+	const changesPerState = 10
+	image := cases.Gaps(states)
 	changes, last := 0, cases.Gap
 	for row, x := range a {
 		y := b[row]
@@ -67,5 +83,5 @@ func determines(a, b, image []cases.State) bool {
 			changes, last = changes+1, y
 		}
 	}
-	return changes >= changesPerState*len(image)
+	return changes >= changesPerState*states
 }

@@ -3,7 +3,6 @@ package learn
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/em"
@@ -239,39 +238,4 @@ func (f *fitter) keepLocked(net *network.Network) *network.Network {
 		}
 		return table
 	})
-}
-
-// mostlyUnobserved lists the variables that are gaps in more than three rows out of four.
-func mostlyUnobserved(set *cases.Set) []int {
-	var found []int
-	for v, column := range set.Columns {
-		seen := 0
-		for row := 0; row < len(column) && seen*4 < len(column); row++ {
-			if column[row] != cases.Gap {
-				seen++
-			}
-		}
-		if seen*4 < len(column) {
-			found = append(found, v)
-		}
-	}
-	return found
-}
-
-// Hidden lists the variables that are never observed.
-func Hidden(set *cases.Set) []int {
-	return slices.DeleteFunc(mostlyUnobserved(set), func(v int) bool {
-		return slices.ContainsFunc(set.Columns[v], func(s cases.State) bool { return s != cases.Gap })
-	})
-}
-
-// copiesFor is the number of completions of each row that makes about so many rows in all.
-func copiesFor(set *cases.Set, rows, most int) int {
-	// A heavy row stands for many cases, which should not all be completed alike.
-	const mostCells = 1 << 26
-	wanted := max(float64(rows), set.Total()) / float64(set.Rows)
-	if set.Weights != nil {
-		most *= 16
-	}
-	return max(1, min(int(wanted+0.5), most, mostCells/(set.Rows*len(set.Columns))))
 }

@@ -16,63 +16,6 @@ import (
 	"github.com/credence-bn/credence/engine/search"
 )
 
-// A Search is a way to find a structure from counts.
-type Search string
-
-// The searches, which package search describes.
-const (
-	Orders    Search = "order"
-	HillClimb Search = "hc"
-	Tabu      Search = "tabu"
-	K2        Search = "k2"
-	PC        Search = "pc"
-	Tree      Search = "tree"
-	TAN       Search = "tan"
-)
-
-// Gaps is a way to learn a structure from data with gaps.
-type Gaps string
-
-// The ways.
-const (
-	// StructuralEM completes the data under the current network, and searches the completions.
-	StructuralEM Gaps = "sem"
-	// SingleArc is structural EM that changes one arc a round.
-	SingleArc Gaps = "sem-single-arc"
-	// PerCandidate is hill climbing that runs EM for every graph that it tries.
-	PerCandidate Gaps = "em-per-candidate"
-	// DropRows uses only the complete rows.
-	DropRows Gaps = "drop-rows"
-)
-
-// Options are the settings for learning a network. The zero value of each is the default.
-type Options struct {
-	Search    Search
-	Gaps      Gaps
-	Criterion search.Criterion
-	// SampleSize is the weight of BDeu's prior, and Alpha the significance level of PC's tests.
-	SampleSize, Alpha float64
-	// Order is K2's order of the variables, and Class is TAN's class.
-	Order []string
-	Class string
-	// Drawn is the user's own network, if any. The search begins from its arcs if FromDrawn is set, and else
-	// from those of its hidden nodes. Nodes that Knowledge locks keep its parents and tables.
-	Drawn      *network.Network
-	FromDrawn  bool
-	Knowledge  network.Knowledge
-	MaxParents int
-	// HiddenChildren names, for a hidden variable, the nodes that it starts as a parent of. One that is not
-	// here and has no arcs starts as a parent of every observed node.
-	HiddenChildren map[string][]string
-	// Updates is the number of parameter updates in each round of SingleArc.
-	Updates int
-	// Method fits the candidates of PerCandidate.
-	Method Method
-	// PerCell is the prior of the tables, as in Prior.
-	PerCell *float64
-	Seed    uint64
-}
-
 // A Stage is a part of the work.
 type Stage int
 
@@ -249,53 +192,6 @@ func (l *learner) find(ctx context.Context, p *search.Problem, start dag.Graph, 
 		return p.TAN(ctx, l.class)
 	}
 	return p.Orders(ctx, start, effort, seed)
-}
-
-func (l *learner) fromComplete(ctx context.Context) (*Result, error) {
-	counter, err := count.New(ctx, l.set, 1)
-	if err != nil {
-		return nil, err
-	}
-	p := l.problem(counter)
-	p.Observe = func(graph dag.Graph, score float64) {
-		if len(l.trace) == 0 || score > l.trace[len(l.trace)-1] {
-			l.report(Searching, score, func() *network.Network {
-				net, _ := l.structure(graph)
-				return net
-			})
-		}
-	}
-	start := l.start
-	if forbids := l.derivedArcs(ctx); forbids != nil {
-		// Following derived columns costs some score. It is worth that only while it still matches tabu search.
-		natural := *p
-		natural.Rules.Forbids = forbids
-		graph := natural.Orders(ctx, start, l.effort(), l.Seed)
-		if start = p.Tabu(ctx, start); p.Total(graph) >= p.Total(start) {
-			return l.counted(ctx, counter, graph)
-		}
-	}
-	return l.counted(ctx, counter, l.find(ctx, p, start, l.effort(), l.Seed))
-}
-
-// counted makes the network of a graph from the counts of complete rows.
-func (l *learner) counted(ctx context.Context, counter *count.Counter, graph dag.Graph) (*Result, error) {
-	net, err := l.structure(graph)
-	if err != nil {
-		return nil, err
-	}
-	counts := denseCounts(counter, net.Graph())
-	u, err := newUpdater(net, counts, l.fitOptions())
-	if err != nil {
-		return nil, err
-	}
-	result := &Result{Network: u.apply(net, counts)}
-	if len(l.Knowledge.Locked) > 0 { // a locked table may rule out some rows, which inference can name
-		result.Likelihood, err = infer.Prepare(net, l.set).LogLikelihood(context.WithoutCancel(ctx), result.Network)
-	} else {
-		result.Likelihood.Log = weightedLog(result.Network, counts)
-	}
-	return result, err
 }
 
 func (l *learner) fitOptions() FitOptions {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/credence-bn/credence/engine/dag"
 	"github.com/credence-bn/credence/engine/parallel"
 )
@@ -95,15 +97,7 @@ func (c *climber) rescore(v int) {
 	c.gains[v], c.peak[v] = gains, slices.Max(gains)
 }
 
-func (c *climber) total() float64 { return sum(c.scores) }
-
-func sum(scores []float64) float64 {
-	total := 0.0
-	for _, score := range scores {
-		total += score
-	}
-	return total
-}
+func (c *climber) total() float64 { return floats.Sum(c.scores) }
 
 func (c *climber) isAncestor(u, of int) bool { return c.ancestors[of][u/64]>>(u%64)&1 == 1 }
 

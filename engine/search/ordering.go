@@ -30,26 +30,32 @@ type ordering struct {
 	order, place []int
 	// before[v] is those of v's candidates that precede it.
 	before   []set
-	families []family
+	families []*family
+	// total is the sum of the families' scores.
+	total float64
 	// queue lists the variables that may have a better place, since a family near them has changed.
 	queue  []int
 	queued []bool
+	// stale is working memory: it marks the places whose variables may have other candidates before them.
+	stale []bool
 }
 
-func (o *ordering) clone() *ordering {
-	return &ordering{space: o.space, order: slices.Clone(o.order), place: slices.Clone(o.place), before: slices.Clone(o.before),
-		families: slices.Clone(o.families), queued: make([]bool, len(o.order))}
+func (s *space) newOrdering() *ordering {
+	n := len(s.choosers)
+	return &ordering{space: s, order: make([]int, n), place: make([]int, n), before: make([]set, n),
+		families: make([]*family, n), queued: make([]bool, n), stale: make([]bool, n)}
 }
 
-func (o *ordering) total() float64 {
-	total := 0.0
-	for _, f := range o.families {
-		total += f.score
-	}
-	return total
+// become makes o a copy of an ordering. Neither has anything queued.
+func (o *ordering) become(other *ordering) {
+	copy(o.order, other.order)
+	copy(o.place, other.place)
+	copy(o.before, other.before)
+	copy(o.families, other.families)
+	o.total = other.total
 }
 
-func (s *space) graph(families []family) dag.Graph {
+func (s *space) graph(families []*family) dag.Graph {
 	graph := make(dag.Graph, len(families))
 	for v, f := range families {
 		graph[v] = s.choosers[v].members(f.parents)
@@ -64,55 +70,62 @@ func (o *ordering) enqueue(v int) {
 	}
 }
 
-// refitted is v's family, which was f with the candidates was before it, once they are allowed instead.
-func (o *ordering) refitted(v int, f family, was, allowed set) family {
-	if allowed&^was == 0 && f.parents&^allowed == 0 {
-		return f // it lost only candidates that it did not want
-	}
-	return o.choosers[v].improve(f.parents&allowed, allowed)
-}
-
-// settle updates everything about the variables in places [from, to], which have been rearranged.
-func (o *ordering) settle(from, to int) {
+// settle updates everything about the variables in places [from, to], of which some have moved past the rest.
+func (o *ordering) settle(from, to int, moved ...int) {
 	for place := from; place <= to; place++ {
 		o.place[o.order[place]] = place
 	}
-	for _, v := range o.order[from : to+1] {
-		before := o.preceding(v)
-		o.adopt(v, o.refitted(v, o.families[v], o.before[v], before))
-		o.before[v] = before
+	clear(o.stale[from : to+1])
+	for _, v := range moved {
+		o.stale[o.place[v]] = true
+		for _, l := range o.links[v] {
+			o.stale[o.place[l.other]] = true
+		}
+	}
+	for place := from; place <= to; place++ {
+		if v := o.order[place]; o.stale[place] {
+			o.before[v] = o.preceding(v)
+			o.adopt(v, o.choosers[v].improve(o.families[v], o.before[v]))
+		}
 	}
 }
 
 func (o *ordering) preceding(v int) set {
 	var before set
 	for i, u := range o.choosers[v].candidates {
-		if o.place[u] < o.place[v] {
-			before |= 1 << i
-		}
+		before |= set(o.place[u]-o.place[v]) >> 63 << i // the sign, since a branch would be a coin toss
 	}
 	return before
 }
 
-func (o *ordering) adopt(v int, f family) {
-	if f.parents == o.families[v].parents {
+func (o *ordering) adopt(v int, f *family) {
+	if f == o.families[v] {
 		return
 	}
 	for rest := f.parents | o.families[v].parents; rest != 0; rest &= rest - 1 {
 		o.enqueue(o.choosers[v].candidates[bits.TrailingZeros64(rest)])
 	}
 	o.enqueue(v)
+	o.total += f.score - o.families[v].score
 	o.families[v] = f
 }
 
 // descend moves each queued variable to its best place, until none gains.
 func (o *ordering) descend(stopped func() bool) {
+	var keys []uint64
 	var links []link
 	for len(o.queue) > 0 && !stopped() {
 		v := o.queue[0]
 		o.queue, o.queued[v] = o.queue[1:], false
-		links = append(links[:0], o.links[v]...)
-		slices.SortFunc(links, func(a, b link) int { return o.place[a.other] - o.place[b.other] })
+		// Plain numbers sort several times faster than links with a function to compare them.
+		keys, links = keys[:0], links[:0]
+		for i, l := range o.links[v] {
+			keys = append(keys, uint64(o.place[l.other])<<32|uint64(i))
+		}
+		slices.Sort(keys)
+		for _, key := range keys {
+			links = append(links, o.links[v][uint32(key)])
+		}
 		o.relocate(v, links)
 	}
 }
@@ -120,7 +133,7 @@ func (o *ordering) descend(stopped func() bool) {
 // relocate walks v past its links, which are in order, to each end in turn, and leaves it at the best place.
 func (o *ordering) relocate(v int, links []link) {
 	here, _ := slices.BinarySearchFunc(links, o.place[v], func(l link, place int) int { return o.place[l.other] - place })
-	bestGain, bestPlace, bestFamily, bestBefore := minGain, -1, family{}, set(0)
+	bestGain, bestPlace, bestFamily := minGain, -1, o.families[v]
 	for _, step := range [2]int{-1, 1} {
 		own, before, others := o.families[v], o.before[v], 0.0
 		for i := here + min(step, 0); i >= 0 && i < len(links); i += step {
@@ -129,10 +142,11 @@ func (o *ordering) relocate(v int, links []link) {
 			if l.asParent&o.choosers[v].required != 0 || l.asChild&o.choosers[u].required != 0 {
 				break
 			}
-			own, before = o.refitted(v, own, before, before^l.asParent), before^l.asParent
-			others += o.refitted(u, o.families[u], o.before[u], o.before[u]^l.asChild).score - o.families[u].score
+			before ^= l.asParent
+			own = o.choosers[v].improve(own, before)
+			others += o.choosers[u].improve(o.families[u], o.before[u]^l.asChild).score - o.families[u].score
 			if gain := others + own.score - o.families[v].score; gain > bestGain {
-				bestGain, bestPlace, bestFamily, bestBefore = gain, o.place[u], own, before
+				bestGain, bestPlace, bestFamily = gain, o.place[u], own
 			} else if gain < -o.effort.Valley {
 				break
 			}
@@ -144,8 +158,7 @@ func (o *ordering) relocate(v int, links []link) {
 	from := o.place[v]
 	o.order = slices.Insert(slices.Delete(o.order, from, from+1), bestPlace, v)
 	o.adopt(v, bestFamily)
-	o.before[v] = bestBefore
-	o.settle(min(from, bestPlace), max(from, bestPlace))
+	o.settle(min(from, bestPlace), max(from, bestPlace), v)
 }
 
 // tuck puts v before its parent u, and takes along those of v's ancestors that lie between them (Lam,
@@ -173,7 +186,7 @@ func (o *ordering) tuck(u, v int) {
 	}
 	copy(o.order[from:], slices.Concat(behind, []int{u}, ahead))
 	slices.Reverse(o.order[from : to+1])
-	o.settle(from, to)
+	o.settle(from, to, ahead...)
 }
 
 // shake reverses some arcs along a random walk from v.

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mathext"
@@ -13,14 +14,15 @@ import (
 	"github.com/credence-bn/credence/engine/parallel"
 )
 
-// A Test gives, for each of others, the p-value of its independence from x given some variables.
+// A Test gives, for each of others, the p-value of its independence from x given some variables. One too small
+// to hold may be negative instead: the lower, the stronger the dependence.
 type Test func(x int, given, others []int) []float64
 
 // GSquared is the likelihood-ratio test, with degrees of freedom for only the states that occur in each
-// stratum. Where there are fewer cases than cells there is no test to make, and the p-value is 0.
+// stratum. Where there are fewer cases than cells there is no test to make, and the value is −∞.
 func (p *Problem) GSquared(x int, given, others []int) []float64 {
 	const mostCells = 1 << 20
-	values, cells := make([]float64, len(others)), float64(p.Counts.States(x))
+	values, cells := slices.Repeat([]float64{math.Inf(-1)}, len(others)), float64(p.Counts.States(x))
 	for _, z := range given {
 		cells *= float64(p.Counts.States(z))
 	}
@@ -33,7 +35,8 @@ func (p *Problem) GSquared(x int, given, others []int) []float64 {
 		switch freedom, xVaries, otherVaries := degreesOfFreedom(t); {
 		case freedom > 0:
 			// G² is twice the gain in log-likelihood, and P(χ² > g) = Q(df/2, g/2).
-			values[i] = mathext.GammaIncRegComp(float64(freedom)/2, max(0, logLikelihood(t)-base)*p.Counts.Unit())
+			gain := max(0, logLikelihood(t)-base) * p.Counts.Unit()
+			values[i] = cmp.Or(mathext.GammaIncRegComp(float64(freedom)/2, gain), -gain)
 		case (xVaries || p.standsIn(given, x)) && (otherVaries || p.standsIn(given, others[i])):
 			values[i] = 1
 		}
@@ -49,19 +52,20 @@ func (p *Problem) standsIn(given []int, v int) bool {
 
 // degreesOfFreedom also reports whether the child, and the added variable, vary within any stratum.
 func degreesOfFreedom(t count.Table) (freedom int, childVaries, addedVaries bool) {
-	totals := make([]float64, t.Extra)
 	for j := range t.Seen {
 		rows, columns := 0, 0
-		clear(totals)
 		for k := range t.States {
-			if sum(t.At(j, k)) > 0 {
+			if slices.ContainsFunc(t.At(j, k), func(n float64) bool { return n > 0 }) {
 				rows++
 			}
-			for x, n := range t.At(j, k) {
-				if totals[x] == 0 && n > 0 {
+		}
+		for x := range t.Extra {
+			counts, stride := t.Column(j, x)
+			for i := 0; i < len(counts); i += stride {
+				if counts[i] > 0 {
 					columns++
+					break
 				}
-				totals[x] += n
 			}
 		}
 		freedom += max(rows-1, 0) * max(columns-1, 0)
@@ -130,7 +134,7 @@ func (r Rules) Direct(pattern *dag.Pattern) {
 func skeleton(ctx context.Context, nodes int, test Test, alpha float64, rules Rules) (adjacent [][]int, found [][]separation) {
 	adjacent, found = make([][]int, nodes), make([][]separation, nodes)
 	for x := range nodes {
-		found[x] = make([]separation, nodes)
+		found[x] = slices.Repeat([]separation{{p: math.Inf(-1)}}, nodes)
 		for y := range nodes {
 			if rules.Allows(x, y) || rules.Allows(y, x) || rules.Requires(x, y) || rules.Requires(y, x) {
 				adjacent[x] = append(adjacent[x], y)
@@ -157,19 +161,22 @@ func skeleton(ctx context.Context, nodes int, test Test, alpha float64, rules Ru
 }
 
 // maxSets bounds the sets that one variable is tested with at one level, since their number is exponential
-// in that of its neighbours. Past it, only the most dependent neighbours are given.
-const maxSets = 1000
+// in that of its neighbours. Past it, only the most dependent neighbours are given. Tests with more than four
+// given variables have large tables and little power, so they get ever fewer sets.
+func maxSets(level int) float64 { return max(1.5, 1000*math.Pow(4, float64(min(0, 4-level)))) }
 
 // separate tests x against its neighbours given each set of level others, and keeps the highest p-values.
-// While x has many neighbours, it stops testing one as soon as that is separated.
+// While x has many neighbours, one that has been separated is neither tested nor given again. The most dependent
+// are given first, since they separate most.
 func separate(ctx context.Context, x int, neighbours []int, level int, test Test, alpha float64, found []separation) {
 	const fewNeighbours = 12
 	if len(neighbours) <= level {
 		return
 	}
+	gone := func(y int) bool { return len(neighbours) > fewNeighbours && found[y].p > alpha }
 	closest, places := slices.Clone(neighbours), make([]int, level)
 	slices.SortStableFunc(closest, func(a, b int) int { return cmp.Compare(found[a].p, found[b].p) })
-	for level > 1 && combin.GeneralizedBinomial(float64(len(closest)), float64(level)) > maxSets {
+	for level > 1 && combin.GeneralizedBinomial(float64(len(closest)), float64(level)) > maxSets(level) {
 		closest = closest[:len(closest)-1]
 	}
 	for sets := combin.NewCombinationGenerator(len(closest), level); sets.Next() && ctx.Err() == nil; {
@@ -177,9 +184,10 @@ func separate(ctx context.Context, x int, neighbours []int, level int, test Test
 		for i, place := range sets.Combination(places) {
 			given[i] = closest[place]
 		}
-		others := slices.DeleteFunc(slices.Clone(neighbours), func(y int) bool {
-			return slices.Contains(given, y) || len(neighbours) > fewNeighbours && found[y].p > alpha
-		})
+		if slices.ContainsFunc(given, gone) {
+			continue
+		}
+		others := slices.DeleteFunc(slices.Clone(neighbours), func(y int) bool { return slices.Contains(given, y) || gone(y) })
 		if len(others) == 0 {
 			continue
 		}

@@ -64,12 +64,14 @@ func (p *Problem) Complexity(graph dag.Graph) float64 {
 
 // fits reports whether a family with one more parent is within the limits, and how many rows it has.
 func (p *Problem) fits(child int, parents []int, added int) (rows int, ok bool) {
+	if !p.Rules.Allows(added, child) {
+		return 0, false
+	}
 	rows = p.Counts.States(added)
 	for _, parent := range parents {
 		rows *= p.Counts.States(parent)
 	}
-	return rows, p.Rules.hasRoom(child, parents, added) &&
-		p.Rules.Allows(added, child) && !slices.Contains(parents, added) &&
+	return rows, p.Rules.hasRoom(child, parents, added) && !slices.Contains(parents, added) &&
 		p.Counts.States(added) > 1 && p.Counts.States(child) > 1
 }
 

@@ -41,48 +41,48 @@ func (s Score) Penalty(cases float64) float64 {
 	return 0
 }
 
-// quantised rounds to a multiple of 2⁻²⁰. Sums of such terms are exact, so a score does not depend on the
+const quantum = 0x1p-20
+
+// quantised rounds to a multiple of the quantum. Sums of such terms are exact, so a score does not depend on the
 // order of its terms, and equivalent graphs tie exactly.
-func quantised(x float64) float64 { return math.RoundToEven(x*(1<<20)) / (1 << 20) }
+func quantised(x float64) float64 { return math.RoundToEven(x/quantum) * quantum }
 
 // minGain is the least improvement that is more than rounding.
 const minGain = 1e-4
 
-var xLogXTable = sync.OnceValue(func() []float64 {
-	table := make([]float64, 1<<15)
+// xLogXTable holds x ln x for small whole x, in multiples of the quantum: whole numbers add faster.
+var xLogXTable = sync.OnceValue(func() *[1 << 15]int64 {
+	var table [1 << 15]int64
 	for i := 2; i < len(table); i++ {
-		table[i] = quantised(float64(i) * math.Log(float64(i)))
+		table[i] = int64(quantised(float64(i)*math.Log(float64(i))) / quantum)
 	}
-	return table
+	return &table
 })
-
-func xLogX(table []float64, x float64) float64 {
-	if i := int(x); uint(i) < uint(len(table)) && float64(i) == x {
-		return table[i]
-	}
-	return quantised(x * math.Log(x))
-}
 
 // logLikelihood is Σ n_jk ln(n_jk / n_j), in the table's own units.
 func logLikelihood(t count.Table) float64 {
-	var few [16]float64
-	table, totals, sum := xLogXTable(), few[:min(t.Extra, len(few))], 0.0
-	if t.Extra > len(few) {
-		totals = make([]float64, t.Extra)
-	}
+	table, looked, computed := xLogXTable(), int64(0), 0.0
 	for j := range t.Seen {
-		for k := range t.States {
-			for x, n := range t.At(j, k) {
-				sum += xLogX(table, n)
-				totals[x] += n
+		for x := range t.Extra {
+			total := 0.0
+			counts, stride := t.Column(j, x)
+			for i := 0; i < len(counts); i += stride {
+				n := counts[i]
+				if whole := int(n); uint(whole) < uint(len(table)) && float64(whole) == n {
+					looked += table[whole]
+				} else {
+					computed += quantised(n * math.Log(n))
+				}
+				total += n
+			}
+			if whole := int(total); uint(whole) < uint(len(table)) && float64(whole) == total {
+				looked -= table[whole]
+			} else {
+				computed -= quantised(total * math.Log(total))
 			}
 		}
-		for x, n := range totals {
-			sum -= xLogX(table, n)
-			totals[x] = 0
-		}
 	}
-	return sum
+	return float64(looked)*quantum + computed
 }
 
 // marginalLikelihood is Σ_j ln Γ(rα)/Γ(rα + n_j) + Σ_jk ln Γ(α + n_jk)/Γ(α), for α pseudo-counts a cell.

@@ -162,7 +162,7 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 
 func TestPCRecoversTheClassFromAnOracle(t *testing.T) {
 	for seed := range 200 {
-		truth := testkit.Graph(testkit.Rand(seed), 9, 3)
+		truth := testkit.Graph(testkit.Rand(seed), []int{9, 9, 9, 16}[seed%4], 3)
 		oracle := func(x int, given, others []int) []float64 {
 			connected, values := truth.Connected(x, given), make([]float64, len(others))
 			for i, y := range others {
@@ -209,5 +209,25 @@ func TestTreesAreTheMostLikely(t *testing.T) {
 		if tree, tan := p.Total(p.Tree(t.Context())), p.Total(p.TAN(t.Context(), 0)); math.Abs(tree-bestTree) > 1e-3 || math.Abs(tan-bestTAN) > 1e-3 {
 			t.Errorf("seed %d: tree %f of %f, TAN %f of %f", seed, tree, bestTree, tan, bestTAN)
 		}
+	}
+}
+
+func TestAShortlistRulesOutMostPairsAndLosesLittle(t *testing.T) {
+	const nodes = 300
+	p, empty := randomProblem(t, 1, nodes, 500), make(dag.Graph, nodes)
+	narrow, shortlist, graph := *p, new(search.Shortlist), empty
+	for round := range 2 {
+		narrow.Rules = shortlist.Rules(t.Context(), p, graph, round)
+		graph = narrow.HillClimb(t.Context(), graph)
+	}
+	allowed := 0
+	for pair := range nodes * nodes {
+		if narrow.Rules.Allows(pair/nodes, pair%nodes) {
+			allowed++
+		}
+	}
+	share := (p.Total(graph) - p.Total(empty)) / (p.Total(p.HillClimb(t.Context(), empty)) - p.Total(empty))
+	if allowed > nodes*nodes/4 || share < 0.98 {
+		t.Errorf("%d arcs are allowed, and give %.3f of the gain", allowed, share)
 	}
 }

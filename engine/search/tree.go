@@ -35,7 +35,11 @@ func (p *Problem) span(ctx context.Context, graph dag.Graph, class int) dag.Grap
 	// Where the tree cannot grow, it starts again from the node with the fewest ways in.
 	ways := make([]int, len(graph))
 	for v := range graph {
-		ways[v] = len(greatest(information[v], len(graph), math.Inf(-1)))
+		for _, gain := range information[v] {
+			if gain > math.Inf(-1) {
+				ways[v]++
+			}
+		}
 	}
 	outside := slices.DeleteFunc(p.everyone(), func(v int) bool { return v == class })
 	slices.SortStableFunc(outside, func(a, b int) int { return ways[a] - ways[b] })

@@ -134,6 +134,5 @@ func oneRowPerCase(data *table.Table) (*table.Table, error) {
 	if rows == nil {
 		return data, nil
 	}
-	weights := slices.IndexFunc(data.Columns(), func(c *table.Column) bool { return c.Role() == table.Weight })
-	return data.Subset(rows).WithChoices(weights, table.Choices{Role: table.Ignore})
+	return data.Subset(rows).WithChoices(weightColumn(data), table.Choices{Role: table.Ignore})
 }

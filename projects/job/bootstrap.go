@@ -26,7 +26,7 @@ type bootstrapSummary struct {
 
 // Run implements Job.
 func (j *Bootstrap) Run(ctx context.Context, in Inputs, progress func(Progress)) (*Result, error) {
-	t, err := j.task(in)
+	t, err := j.task(ctx, in)
 	if err != nil {
 		return nil, err
 	}

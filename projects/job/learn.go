@@ -30,7 +30,7 @@ type learnedScore struct {
 
 // Run implements Job.
 func (j *Learn) Run(ctx context.Context, in Inputs, progress func(Progress)) (*Result, error) {
-	t, err := j.task(in)
+	t, err := j.task(ctx, in)
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,7 @@ type Structure struct {
 	Gaps       string   `json:"gaps" enum:"sem,sem-single-arc,em-per-candidate,drop-rows" default:"sem" advanced:"" label:"Gaps" choices:"Structural EM|Structural EM, one arc at a time|A full EM for each candidate|Drop rows with gaps" help:"How to learn when the data has gaps."`
 	Updates    int      `json:"updates" default:"5" placeholder:"R" advanced:"" only:"Gaps=sem-single-arc" label:"Updates a round" help:"The EM updates between the steps of single-arc structural EM."`
 	Method     string   `json:"method" enum:"em,gibbs" default:"em" advanced:"" only:"Gaps=em-per-candidate" label:"EM for each candidate" choices:"Exact|Gibbs" help:"The EM that fits each candidate, when every one gets its own."`
+	Weights    string   `json:"weights" enum:"auto,counts,survey" default:"auto" advanced:"" label:"Row weights are" choices:"Automatic|Counts of cases|Survey weights" help:"What the column of row weights holds. With survey weights, each row is still only one observation."`
 	Prior      *float64 `json:"prior,omitempty" placeholder:"A" advanced:"" label:"Prior" help:"Pseudo-counts for every cell; 0 gives maximum likelihood. By default they are estimated from the data."`
 	SampleSize float64  `json:"sample_size" default:"1" advanced:"" only:"Score=bdeu" label:"BDeu sample size" help:"The weight of BDeu's prior, in cases."`
 	Seed       uint64   `json:"seed" default:"1" advanced:"" label:"Seed" help:"The seed of the random numbers."`
@@ -40,13 +41,19 @@ type Structure struct {
 type task struct {
 	learn.Options
 	hidden []cases.Variable
-	// names maps each column's name to its variable's, which is its node's if a network was given.
+	// data has its weights as evidence, and notes says what was assumed of them.
 	data  *table.Table
+	notes []string
+	// names maps each column's name to its variable's, which is its node's if a network was given.
 	names map[string]string
 }
 
-func (s *Structure) task(in Inputs) (*task, error) {
-	t := &task{data: in.Data, names: map[string]string{}, Options: learn.Options{
+func (s *Structure) task(ctx context.Context, in Inputs) (*task, error) {
+	data, notes, err := learn.Weights(s.Weights).Evidence(ctx, in.Data)
+	if err != nil {
+		return nil, err
+	}
+	t := &task{data: data, notes: notes, names: map[string]string{}, Options: learn.Options{
 		Search: learn.Search(s.Search), Gaps: learn.Gaps(s.Gaps), SampleSize: s.SampleSize, Alpha: s.Alpha, MaxParents: s.MaxParents,
 		Updates: s.Updates, Method: learn.Method(s.Method), PerCell: s.Prior, Seed: s.Seed, HiddenChildren: map[string][]string{}}}
 	if s.Score != "auto" {
@@ -192,5 +199,6 @@ func (t *task) cases(ctx context.Context, rows *table.Table, class string) (*cas
 			class = column
 		}
 	}
-	return t.Cases(ctx, rows, class, t.hidden)
+	set, notes, err := t.Cases(ctx, rows, class, t.hidden)
+	return set, slices.Concat(notes, t.notes), err
 }

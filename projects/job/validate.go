@@ -30,7 +30,7 @@ type validationSummary struct {
 
 // Run implements Job.
 func (j *Validate) Run(ctx context.Context, in Inputs, progress func(Progress)) (*Result, error) {
-	t, err := j.task(in)
+	t, err := j.task(ctx, in)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func (j *Validate) Run(ctx context.Context, in Inputs, progress func(Progress)) 
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Notes: v.Notes, Report: EvaluationReport(evaluation)}
+	result := &Result{Notes: append(v.Notes, t.notes...), Report: EvaluationReport(evaluation)}
 	summary := validationSummary{evaluation, len(v.Folds), &v.LogLikelihood}
 	if math.IsInf(v.LogLikelihood, -1) {
 		summary.LogLikelihood = nil

@@ -27,6 +27,7 @@ type Counter struct {
 	copies int
 	// unit is the number of cases that a count of 1 stands for.
 	unit, cases float64
+	states      []int
 	words       int
 	// bits[v][s] marks the rows where v is in state s. It is nil for a variable whose rows are always
 	// visited one by one: one with many states, and all of them if rows have weights.
@@ -42,6 +43,9 @@ func New(ctx context.Context, set *cases.Set, copies int) (*Counter, error) {
 
 func index(ctx context.Context, set *cases.Set, copies int, unit, total float64) (*Counter, error) {
 	c := &Counter{set: set, copies: copies, unit: unit, cases: total, bits: make([][][]uint64, len(set.Columns))}
+	for _, variable := range set.Variables {
+		c.states = append(c.states, len(variable.States))
+	}
 	c.words = parallel.Chunks(set.Rows, 64*kernel.Words) * kernel.Words
 	c.tallies.New = func() any { return &tally{Counter: c} }
 	return c, parallel.For(ctx, len(set.Columns), func(_, v int) error {
@@ -106,7 +110,7 @@ func (c *Counter) Once(ctx context.Context) (*Counter, error) {
 func (c *Counter) Len() int { return len(c.set.Columns) }
 
 // States is the number of v's states.
-func (c *Counter) States(v int) int { return len(c.set.Variables[v].States) }
+func (c *Counter) States(v int) int { return c.states[v] }
 
 // Rows is the number of rows that a count passes over.
 func (c *Counter) Rows() int { return c.set.Rows }

@@ -39,15 +39,18 @@ func (m move) applied(graph dag.Graph) dag.Graph {
 	return graph
 }
 
+const mostLeaders = 8
+
 // A climber holds a graph and the gain of every change to one arc.
 type climber struct {
 	*Problem
 	all    []int
 	graph  dag.Graph
 	scores []float64
-	// gains[v][u] is the change in v's score if u joins or leaves its parents; peak[v] is the greatest.
-	gains [][]float64
-	peak  []float64
+	// gains[v][u] is the change in v's score if u joins or leaves its parents. leaders[v] lists the few u that
+	// gain most, in order, which spares nearly every step a look at the rest.
+	gains   [][]float64
+	leaders [][]int
 	// ancestors[v] is a bitset.
 	ancestors [][]uint64
 }
@@ -55,31 +58,40 @@ type climber struct {
 func (p *Problem) newClimber() *climber {
 	n := p.Counts.Len()
 	return &climber{Problem: p, all: p.everyone(), graph: make(dag.Graph, n), scores: make([]float64, n),
-		gains: make([][]float64, n), peak: make([]float64, n), ancestors: make([][]uint64, n)}
+		gains: make([][]float64, n), leaders: make([][]int, n), ancestors: make([][]uint64, n)}
 }
 
 // moveTo rescores the families in which a graph differs from the climber's. It fails only if cancelled.
 func (c *climber) moveTo(ctx context.Context, graph dag.Graph) error {
 	changed := slices.DeleteFunc(slices.Clone(c.all), func(v int) bool { return c.gains[v] != nil && slices.Equal(graph[v], c.graph[v]) })
 	c.graph = graph
-	order, _ := graph.Order()
+	c.traceAncestors(changed)
+	return parallel.For(ctx, len(changed), func(_, i int) error {
+		c.rescore(changed[i])
+		return nil
+	})
+}
+
+// traceAncestors updates the ancestors of the variables whose parents have changed, and of their descendants.
+func (c *climber) traceAncestors(changed []int) {
+	stale := make([]bool, len(c.graph))
+	for _, v := range changed {
+		stale[v] = true
+	}
+	order, _ := c.graph.Order()
 	for _, v := range order {
-		if c.ancestors[v] == nil {
-			c.ancestors[v] = make([]uint64, parallel.Chunks(len(graph), 64))
+		if stale[v] = stale[v] || slices.ContainsFunc(c.graph[v], func(p int) bool { return stale[p] }); !stale[v] {
+			continue
 		}
-		ancestors := c.ancestors[v]
-		clear(ancestors)
-		for _, p := range graph[v] {
+		ancestors := append(c.ancestors[v][:0], make([]uint64, parallel.Chunks(len(c.graph), 64))...)
+		for _, p := range c.graph[v] {
 			ancestors[p/64] |= 1 << (p % 64)
 			for w, word := range c.ancestors[p] {
 				ancestors[w] |= word
 			}
 		}
+		c.ancestors[v] = ancestors
 	}
-	return parallel.For(ctx, len(changed), func(_, i int) error {
-		c.rescore(changed[i])
-		return nil
-	})
 }
 
 func (c *climber) rescore(v int) {
@@ -94,7 +106,7 @@ func (c *climber) rescore(v int) {
 	for u := range gains {
 		gains[u] -= c.scores[v]
 	}
-	c.gains[v], c.peak[v] = gains, slices.Max(gains)
+	c.gains[v], c.leaders[v] = gains, greatest(gains, mostLeaders, math.Inf(-1))
 }
 
 func (c *climber) total() float64 { return floats.Sum(c.scores) }
@@ -110,16 +122,23 @@ func (c *climber) best(floor float64, barred func(move) bool) (move, bool) {
 			best = m
 		}
 	}
-	for v, gains := range c.gains {
-		for u := 0; u < len(gains) && c.peak[v] > best.gain; u++ {
-			if gains[u] <= best.gain {
-				continue
+	offerParents := func(v int, candidates []int) {
+		for _, u := range candidates {
+			switch gain := c.gains[v][u]; {
+			case gain <= best.gain:
+			case c.graph.HasArc(u, v):
+				offer(move{deletion, u, v, gain})
+			case !c.isAncestor(v, u):
+				offer(move{addition, u, v, gain})
 			}
-			if c.graph.HasArc(u, v) {
-				offer(move{deletion, u, v, gains[u]})
-			} else if !c.isAncestor(v, u) {
-				offer(move{addition, u, v, gains[u]})
-			}
+		}
+	}
+	for v, leaders := range c.leaders {
+		if len(leaders) == 0 || c.gains[v][leaders[0]] <= best.gain {
+			continue
+		}
+		if offerParents(v, leaders); len(leaders) == mostLeaders && c.gains[v][leaders[mostLeaders-1]] > best.gain {
+			offerParents(v, c.all)
 		}
 	}
 	for v, parents := range c.graph {

@@ -51,7 +51,7 @@ func (d *draft) failAt(at int, cause error) {
 	if d.err != nil {
 		return
 	}
-	at = min(at, len(d.text))
+	at = max(min(at, len(d.text)), 0)
 	line := d.text[strings.LastIndexAny(d.text[:at], "\r\n")+1:]
 	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
 		line = line[:end]

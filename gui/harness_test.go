@@ -59,7 +59,7 @@ func (u *user) until(what string, so func() bool) {
 
 func (u *user) idle() {
 	u.t.Helper()
-	u.until("all work was done", func() bool { return len(u.tasks) == 0 && len(u.posted) == 0 })
+	u.until("all work was done", func() bool { return len(u.tasks)+u.errands+len(u.posted) == 0 })
 }
 
 // choose picks a menu's item by its path, and waits for the work that it starts.

@@ -78,11 +78,13 @@ func (h *host) Go(label string, work func(context.Context) func()) func() {
 	if label != "" {
 		w.beginTask(t)
 	}
+	w.errands++
 	go func() {
 		var then func()
 		crash := catch(func() { then = work(ctx) })
 		w.host.Post(func() {
 			defer cancel()
+			w.errands--
 			w.endTask(t)
 			if crash != nil {
 				h.Fail(crash)

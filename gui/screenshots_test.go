@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -133,19 +132,7 @@ func (p photographer) do(kind string, settings job.Job, from projects.Sources) p
 }
 
 func (p photographer) shoot(name string) {
-	p.quiet(time.Second)
+	p.idle()
 	p.status.say("")
-	viewtest.Screenshot(p.t, p.window, name, func() { p.quiet(100 * time.Millisecond) })
-}
-
-// quiet runs the UI thread until nothing has reached it for a while, since work with no label is not a task.
-func (p photographer) quiet(while time.Duration) {
-	for p.idle(); ; {
-		select {
-		case f := <-p.posted:
-			f()
-		case <-time.After(while):
-			return
-		}
-	}
+	viewtest.Screenshot(p.t, p.window, name, p.idle)
 }

@@ -46,6 +46,8 @@ type Window struct {
 	running []*running
 	lastRun int
 	tasks   []*task
+	// errands counts the calls of Go that have yet to come back, with or without a task.
+	errands int
 
 	tabs    *tabs
 	tree    *tree

@@ -35,8 +35,11 @@ func newUser(t testing.TB) *user { return newUserIn(t, t.TempDir()) }
 
 func newUserIn(t testing.TB, folder string) *user {
 	u, app := &user{t: t, posted: make(chan func(), 1000)}, test.NewApp()
-	app.Preferences().SetString(languageKey, english)
-	app.Preferences().SetString(appearanceKey, string(view.Light))
+	if path := filepath.Join(folder, "preferences.json"); !exists(path) {
+		if err := os.WriteFile(path, []byte(`{"language": "en", "appearance": "light"}`), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
 	u.Window = New(app, Options{Version: "1.2.3", Folder: folder, Post: func(f func()) { u.posted <- f }})
 	u.die = sync.OnceFunc(u.Shutdown)
 	t.Cleanup(func() { u.die(); i18n.Use(nil) })
@@ -134,13 +137,21 @@ func (u *user) sees(text string) {
 
 func (u *user) press(label string) {
 	u.t.Helper()
-	for _, button := range within[*widget.Button](u.front()) {
-		if button.Text == label {
+	for _, control := range within[fyne.Tappable](u.front()) {
+		if button := buttonOf(control); button != nil && button.Text == label {
 			button.OnTapped()
 			return
 		}
 	}
 	u.t.Fatalf("there is no button %q among:\n%s", label, textOf(u.front()))
+}
+
+func buttonOf(control fyne.Tappable) *widget.Button {
+	if b, ok := control.(*modal.Button); ok {
+		return &b.Button
+	}
+	b, _ := control.(*widget.Button)
+	return b
 }
 
 // answer types over the focused entry of a dialog and presses Enter.
@@ -189,4 +200,9 @@ func (s *script) Run(ctx context.Context, _ job.Inputs, progress func(job.Progre
 
 func (u *user) run(run func(context.Context, func(job.Progress)) (*job.Result, error)) {
 	u.start(job.Kind{Name: "script", Title: "Script"}, &script{run}, projects.Sources{})
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

@@ -3,12 +3,7 @@ package gui
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
-	"runtime/debug"
-	"slices"
-	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -24,11 +19,14 @@ type host struct {
 	w     *Window
 	ctx   context.Context
 	close context.CancelFunc
+	// changes counts the calls of Change that are under way, and waiting is for when there are none.
+	changes int
+	waiting []func()
 }
 
 func newHost(parent context.Context, w *Window) *host {
 	ctx, cancel := context.WithCancel(parent)
-	return &host{w, ctx, cancel}
+	return &host{w: w, ctx: ctx, close: cancel}
 }
 
 func (h *host) Project() *projects.Project { return h.w.project() }
@@ -74,16 +72,44 @@ func (h *host) Post(f func()) {
 
 func (h *host) Go(label string, work func(context.Context) func()) func() {
 	ctx, cancel := context.WithCancel(h.ctx)
-	w, t := h.w, &task{label: label, cancel: cancel}
-	if label != "" {
+	h.errand(ctx, &task{label: label, cancel: cancel}, work, cancel)
+	return cancel
+}
+
+func (h *host) Change(label string, work func(context.Context) func()) func() {
+	ctx, cancel := context.WithCancel(h.ctx)
+	h.changes++
+	h.errand(ctx, &task{label: label}, work, func() {
+		cancel()
+		for h.changes--; h.changes == 0 && len(h.waiting) > 0; {
+			next := h.waiting[0]
+			h.waiting = h.waiting[1:]
+			next()
+		}
+	})
+	return cancel
+}
+
+// whenChanged calls f once no Change is under way.
+func (h *host) whenChanged(f func()) {
+	if h.changes == 0 {
+		f()
+	} else {
+		h.waiting = append(h.waiting, f)
+	}
+}
+
+// errand does work in the background. However that ends, last is then called on the UI thread.
+func (h *host) errand(ctx context.Context, t *task, work func(context.Context) func(), last func()) {
+	w := h.w
+	if w.errands++; t.label != "" {
 		w.beginTask(t)
 	}
-	w.errands++
 	go func() {
 		var then func()
 		crash := catch(func() { then = work(ctx) })
 		w.host.Post(func() {
-			defer cancel()
+			defer last()
 			w.errands--
 			w.endTask(t)
 			if crash != nil {
@@ -93,7 +119,6 @@ func (h *host) Go(label string, work func(context.Context) func()) func() {
 			}
 		})
 	}()
-	return cancel
 }
 
 func (h *host) Fail(err error) {
@@ -127,94 +152,9 @@ func (h *host) SaveFile(title, name string, formats []view.Format, write func(co
 	})
 }
 
-// A task is background work that the status bar shows.
-type task struct {
-	label string
-	// fraction is the share done, or 0 if that is unknown.
-	fraction float64
-	// cancel is nil for work that must finish.
-	cancel func()
-	// tick, if set, is called on the UI thread a few times a second.
-	tick  func()
-	ended chan struct{}
-}
-
-// tickEvery is slow because each tick repaints the window, at the cost of the job's own cores.
-const tickEvery = 250 * time.Millisecond
-
-func (w *Window) beginTask(t *task) {
-	w.tasks, t.ended = append(w.tasks, t), make(chan struct{})
-	w.status.update()
-	go func() {
-		for {
-			select {
-			case <-t.ended:
-				return
-			case <-w.host.ctx.Done():
-				return
-			case <-time.After(tickEvery):
-			}
-			drawn := make(chan struct{})
-			w.host.Post(func() {
-				defer close(drawn)
-				if t.tick != nil && slices.Contains(w.tasks, t) {
-					t.tick()
-				}
-				w.status.update()
-			})
-			select { // ticks never pile up behind a busy UI thread
-			case <-drawn:
-			case <-w.host.ctx.Done():
-			}
-		}
-	}()
-}
-
-func (w *Window) endTask(t *task) {
-	if i := slices.Index(w.tasks, t); i >= 0 {
-		w.tasks = slices.Delete(w.tasks, i, i+1)
-		close(t.ended)
-		w.status.update()
+// inTurn takes steps on the UI thread, and lets the window answer before each.
+func (w *Window) inTurn(steps ...func()) {
+	if len(steps) > 0 {
+		w.host.Go("", func(context.Context) func() { return func() { steps[0](); w.inTurn(steps[1:]...) } })
 	}
-}
-
-// catch runs f, and returns its panic as a *job.Crash.
-func catch(f func()) (crash error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			crash = &job.Crash{Cause: fmt.Sprint(cause), Stack: debug.Stack()}
-		}
-	}()
-	f()
-	return nil
-}
-
-// guard runs f on the UI thread, where a panic would otherwise end the program.
-func (w *Window) guard(f func()) {
-	if crash := catch(f); crash != nil {
-		w.host.Fail(crash)
-	}
-}
-
-// explain logs a crash and says where. It returns any other error as it is.
-func (w *Window) explain(err error) error {
-	crash, crashed := errors.AsType[*job.Crash](err)
-	if !crashed {
-		return err
-	}
-	log, err := OpenCrashLog(w.Folder)
-	if err != nil {
-		return crash
-	}
-	defer log.Close()
-	fmt.Fprintf(log, "%s, Credence %s\npanic: %s\n%s\n", time.Now().Format(time.RFC3339), w.Version, crash.Cause, crash.Stack)
-	return i18n.Errorf("%s\nYour work is unharmed. The details are in %s.", crash.Error(), log.Name())
-}
-
-// OpenCrashLog opens the log in the user's folder, to add to it.
-func OpenCrashLog(folder string) (*os.File, error) {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return nil, err
-	}
-	return os.OpenFile(filepath.Join(folder, "crash.log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 }

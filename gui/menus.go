@@ -3,15 +3,12 @@ package gui
 import (
 	"reflect"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/gui/view"
-	"github.com/credence-bn/credence/projects"
-	"github.com/credence-bn/credence/projects/job"
 )
 
 func ctrl(key fyne.KeyName) fyne.Shortcut {
@@ -38,15 +35,11 @@ func when(possible bool, do func()) func() {
 	return nil
 }
 
-func submenu(label string, items ...*fyne.MenuItem) *fyne.MenuItem {
-	return &fyne.MenuItem{Label: label, ChildMenu: fyne.NewMenu("", items...), Disabled: len(items) == 0}
-}
-
 // menu joins groups of items with separators.
 func menu(label string, groups ...[]*fyne.MenuItem) *fyne.Menu {
 	m := fyne.NewMenu(label)
 	for _, group := range groups {
-		if len(m.Items) > 0 && len(group) > 0 {
+		if n := len(m.Items); n > 0 && len(group) > 0 && !m.Items[n-1].IsSeparator {
 			m.Items = append(m.Items, fyne.NewMenuItemSeparator())
 		}
 		m.Items = append(m.Items, group...)
@@ -103,25 +96,24 @@ func (w *Window) adopt(items group) group {
 
 func (w *Window) fileMenu(offered view.Commands) *fyne.Menu {
 	var recent group
-	for _, path := range w.recentFiles() {
+	for _, path := range w.preferences.Recent {
 		recent = append(recent, w.command(path, nil, func() { w.openFiles(path) }))
 	}
 	if len(recent) > 0 {
 		recent = append(recent, fyne.NewMenuItemSeparator(), w.command(i18n.T("Clear this list"), nil, w.forgetFiles))
 	}
-	item := w.tabs.currentItem()
 	quit := w.command(i18n.T("Quit"), ctrl(fyne.KeyQ), w.quit)
 	quit.IsQuit = true
 	return menu(i18n.T("File"), group{
 		w.command(i18n.T("New project"), ctrlShift(fyne.KeyN), w.newProject),
 		w.command(i18n.T("Open…"), ctrl(fyne.KeyO), w.chooseAndOpen),
-		submenu(i18n.T("Open recent"), recent...),
-		submenu(i18n.T("Open an example"), w.exampleMenu()...),
+		view.Submenu(i18n.T("Open recent"), recent...),
+		view.Submenu(i18n.T("Open an example"), w.exampleMenu()...),
 	}, group{
 		w.command(i18n.T("Save"), ctrl(fyne.KeyS), func() { w.save(nil) }),
 		w.command(i18n.T("Save as…"), ctrlShift(fyne.KeyS), func() { w.settle(func() { w.saveAs(nil) }) }),
 	}, group{
-		w.command(i18n.T("Export…"), ctrl(fyne.KeyE), when(offered.Export != nil || item.ID != "" && item.Run == nil, w.export)),
+		w.command(i18n.T("Export…"), ctrl(fyne.KeyE), when(w.canExport(), w.export)),
 		w.command(i18n.T("Export picture…"), ctrlShift(fyne.KeyE), when(offered.ExportPicture != nil, w.exportPicture)),
 	}, group{
 		w.command(i18n.T("Close tab"), ctrl(fyne.KeyW), func() { w.tabs.close(w.tabs.current) }), quit,
@@ -147,9 +139,12 @@ func (w *Window) editMenu(offered view.Commands) *fyne.Menu {
 		})
 	}
 	clipboard, item := w.app.Clipboard(), w.tabs.currentItem()
+	// An item has one shortcut, and only a menu hears keys before an entry does. So the rule under Redo has its other one.
+	redoToo := w.historyCommand(redo, &fyne.ShortcutRedo{}, when(canRedo, w.redo))
+	redoToo.Label, redoToo.Shortcut, redoToo.IsSeparator = i18n.T("Redo"), ctrlShift(fyne.KeyZ), true
 	return menu(i18n.T("Edit"), group{
 		w.historyCommand(undo, &fyne.ShortcutUndo{}, when(canUndo, w.undo)),
-		w.historyCommand(redo, &fyne.ShortcutRedo{}, when(canRedo, w.redo)),
+		w.historyCommand(redo, &fyne.ShortcutRedo{}, when(canRedo, w.redo)), redoToo,
 	}, group{
 		w.textCommand(i18n.T("Cut"), &fyne.ShortcutCut{Clipboard: clipboard}, ask(func(c view.Commands) func() { return c.Cut })),
 		w.textCommand(i18n.T("Copy"), &fyne.ShortcutCopy{Clipboard: clipboard}, ask(func(c view.Commands) func() { return c.Copy })),
@@ -170,13 +165,38 @@ func (w *Window) textCommand(label string, shortcut fyne.Shortcut, do func()) *f
 	item := w.command(label, shortcut, do)
 	otherwise := item.Action
 	item.Disabled, item.Action = false, func() {
-		if focused, ok := w.canvas().Focused().(fyne.Shortcutable); ok {
-			w.guard(func() { focused.TypedShortcut(shortcut) })
-		} else {
+		focused, ok := w.canvas().Focused().(fyne.Shortcutable)
+		if !ok {
 			otherwise()
+		} else if !w.overfills(focused, shortcut) {
+			w.guard(func() { focused.TypedShortcut(shortcut) })
 		}
 	}
 	return item
+}
+
+// An entry is a widget.Entry, or any widget that embeds one.
+type entry interface {
+	fyne.Shortcutable
+	SelectedText() string
+	Redo()
+}
+
+// overfills refuses a paste that an entry would take seconds to lay out, and reports whether it did.
+func (w *Window) overfills(focused fyne.Shortcutable, shortcut fyne.Shortcut) bool {
+	paste, pasting := shortcut.(*fyne.ShortcutPaste)
+	if _, typing := focused.(entry); !typing || !pasting {
+		return false
+	}
+	text := paste.Clipboard.Content()
+	if !view.TooLong(text) {
+		return false
+	} else if reader, ok := focused.(view.LongReader); ok {
+		reader.ReadLong(text)
+	} else {
+		w.status.say(i18n.T("The text on the clipboard is too long for this box."))
+	}
+	return true
 }
 
 // historyCommand goes to the focused entry for as long as that has typing of its own to undo or redo.
@@ -184,11 +204,6 @@ func (w *Window) historyCommand(label string, shortcut fyne.Shortcut, do func())
 	item := w.command(label, shortcut, do)
 	otherwise := item.Action
 	item.Action = func() {
-		type entry interface {
-			fyne.Shortcutable
-			SelectedText() string
-			Redo()
-		}
 		if focused, ok := w.canvas().Focused().(entry); ok {
 			// Entries of every sort embed a widget.Entry, which has no method that gives its text.
 			text := reflect.ValueOf(focused).Elem().FieldByName("Text")
@@ -203,67 +218,29 @@ func (w *Window) historyCommand(label string, shortcut fyne.Shortcut, do func())
 }
 
 func (w *Window) viewMenu(offered view.Commands) *fyne.Menu {
-	option := func(label, key, value string, set func(string)) *fyne.MenuItem {
-		item := w.command(label, nil, func() { set(value) })
-		item.Checked = w.app.Preferences().String(key) == value
+	option := func(label string, chosen bool, choose func()) *fyne.MenuItem {
+		item := w.command(label, nil, choose)
+		item.Checked = chosen
 		return item
+	}
+	appearance := func(label string, a view.Appearance) *fyne.MenuItem {
+		return option(label, w.preferences.Appearance == a, func() { w.setAppearance(a) })
+	}
+	language := func(label, code string) *fyne.MenuItem {
+		return option(label, w.preferences.Language == code, func() { w.setLanguage(code) })
 	}
 	return menu(i18n.T("View"), w.adopt(offered.View), group{
 		w.command(i18n.T("Next tab"), ctrl(fyne.KeyPageDown), func() { w.tabs.step(1) }),
 		w.command(i18n.T("Previous tab"), ctrl(fyne.KeyPageUp), func() { w.tabs.step(-1) }),
 	}, group{
-		submenu(i18n.T("Appearance"),
-			option(i18n.T("As the system"), appearanceKey, string(view.System), w.setAppearance),
-			option(i18n.T("Light"), appearanceKey, string(view.Light), w.setAppearance),
-			option(i18n.T("Dark"), appearanceKey, string(view.Night), w.setAppearance)),
+		view.Submenu(i18n.T("Appearance"),
+			appearance(i18n.T("As the system"), view.System),
+			appearance(i18n.T("Light"), view.Light),
+			appearance(i18n.T("Dark"), view.Night)),
 		// Each language is named in itself, so that it can be found from any other.
-		submenu("Language / 语言",
-			option(i18n.T("As the system"), languageKey, "", w.setLanguage),
-			option("English", languageKey, english, w.setLanguage),
-			option("简体中文", languageKey, chinese, w.setLanguage)),
+		view.Submenu("Language / 语言",
+			language(i18n.T("As the system"), ""),
+			language("English", english),
+			language("简体中文", chinese)),
 	})
-}
-
-// A jobMenu is the place of a kind of job in the menus.
-type jobMenu int
-
-const (
-	learnMenu jobMenu = iota
-	classifyMenu
-	clusterMenu
-	networkMenu
-	dataMenu
-	classroomMenu
-)
-
-// menuOf gives every kind a place, whatever its name.
-func menuOf(kind job.Kind) jobMenu {
-	switch {
-	case slices.Contains([]string{"learn", "fit", "validate", "bootstrap", "compare"}, kind.Name):
-		return learnMenu
-	case strings.HasPrefix(kind.Name, "classroom"):
-		return classroomMenu // where each has a page, from which its form opens
-	case strings.Contains(kind.Name, "cluster"):
-		return clusterMenu
-	case kind.Model != "" || strings.HasPrefix(kind.Name, "text") || strings.HasPrefix(kind.Name, "naive"):
-		return classifyMenu
-	case kind.Network == job.Required && kind.Data != job.Required:
-		return networkMenu
-	}
-	return dataMenu
-}
-
-func (w *Window) jobs(place jobMenu) group {
-	var items group
-	for _, kind := range job.Kinds() {
-		if menuOf(kind) != place {
-			continue
-		}
-		var shortcut fyne.Shortcut
-		if kind.Name == "learn" {
-			shortcut = ctrl(fyne.KeyL)
-		}
-		items = append(items, w.command(i18n.Lookup(kind.Title)+"…", shortcut, func() { w.showForm(kind.Name, nil, projects.Sources{}) }))
-	}
-	return items
 }

@@ -7,15 +7,11 @@ import (
 	"slices"
 
 	"github.com/credence-bn/credence/assets/examples"
-	"github.com/credence-bn/credence/engine/charset"
-	"github.com/credence-bn/credence/engine/formats"
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
 	"github.com/credence-bn/credence/gui/modal"
-	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/projects"
 	"github.com/credence-bn/credence/projects/files"
-	"github.com/credence-bn/credence/projects/job"
 	"github.com/credence-bn/credence/render/layout"
 )
 
@@ -72,33 +68,29 @@ func (w *Window) openFiles(paths ...string) {
 // importFile adds what a file holds to the project. Either function may be nil; next is called even after
 // a failure.
 func (w *Window) importFile(path string, added func(projects.Item), next func()) {
-	w.importAs(path, "", added, next)
-}
-
-func (w *Window) importAs(path, encoding string, added func(projects.Item), next func()) {
-	w.host.Go(i18n.T("Reading %s", filepath.Base(path)), func(ctx context.Context) func() {
-		item, notes, err := files.ReadItem(ctx, path, encoding)
-		if err == nil {
-			item.Network = arranged(ctx, item.Network)
+	var notes []string
+	var needsOptions bool
+	modal.Read(w.host, path, func(ctx context.Context, encoding string) (item projects.Item, err error) {
+		item, notes, err = files.ReadItem(ctx, path, encoding)
+		if _, needsOptions = errors.AsType[files.TableError](err); needsOptions && added == nil {
+			return item, nil // the import options say what is wrong, and ask for an encoding themselves
 		}
-		return func() {
-			_, undecodable := errors.AsType[*charset.Error](err)
-			switch _, isTable := errors.AsType[files.TableError](err); {
-			case err == nil:
-				w.rememberFile(path)
-				if item = w.add(item, notes...); added != nil {
-					added(item)
-				}
-			case isTable && added == nil:
-				w.importWithOptions(path)
-			case undecodable:
-				modal.AskEncoding(w.canvas(), err, func(encoding string) { w.importAs(path, encoding, added, nil) })
-			default:
-				w.host.Fail(err)
+		item.Network = arranged(ctx, item.Network)
+		return item, err
+	}, func(item projects.Item, err error) {
+		switch {
+		case err != nil:
+			w.host.Fail(err)
+		case needsOptions:
+			w.importWithOptions(path)
+		default:
+			w.rememberFile(path)
+			if item = w.add(item, notes...); added != nil {
+				added(item)
 			}
-			if next != nil {
-				next()
-			}
+		}
+		if next != nil {
+			next()
 		}
 	})
 }
@@ -139,7 +131,7 @@ func (w *Window) openFirstExample() {
 	empty := w.project()
 	w.loadExample(examples.All()[0], func(p *projects.Project, origin projects.Origin) {
 		if w.project() == empty && w.origin.Path == "" {
-			w.history, w.origin = projects.NewHistory(p), origin
+			w.history, w.origin, w.firstExample = projects.NewHistory(p), origin, p
 			w.changed()
 		}
 	})
@@ -154,56 +146,5 @@ func (w *Window) loadExample(example examples.Example, loaded func(*projects.Pro
 		return func() {
 			loaded(new(projects.Project).With(items...), projects.Origin{Name: i18n.Lookup(example.Title)})
 		}
-	})
-}
-
-// export writes the item on screen, through its view if that knows how.
-func (w *Window) export() {
-	w.settleTabs([]*tab{w.tabs.current}, func() {
-		switch item, own := w.tabs.currentItem(), w.tabs.commands().Export; {
-		case own != nil:
-			own()
-		case item.Network != nil:
-			w.pastDrafts(func() { w.exportNetwork(item) }, item.ID)
-		case item.Table != nil:
-			w.host.SaveFile(i18n.T("Export the data"), item.Name, tableFormats(), func(ctx context.Context, path string) error { return files.WriteTable(ctx, path, item.Table) })
-		case item.Model != nil:
-			w.exportModel(item)
-		}
-	})
-}
-
-func tableFormats() []view.Format {
-	return []view.Format{{Name: "CSV", Extension: ".csv"}, {Name: "Excel", Extension: ".xlsx"}, {Name: i18n.T("Tab-separated"), Extension: ".tsv"}}
-}
-
-func (w *Window) exportPicture() {
-	w.settleTabs([]*tab{w.tabs.current}, func() {
-		if own := w.tabs.commands().ExportPicture; own != nil {
-			own()
-		}
-	})
-}
-
-func (w *Window) exportNetwork(item projects.Item) {
-	var choices []view.Format
-	for _, format := range formats.All() {
-		choices = append(choices, view.Format{Name: format.Name, Extension: format.Extensions[0]})
-	}
-	t := w.tabs.current
-	w.host.SaveFile(i18n.T("Export the network"), item.Name, choices, func(_ context.Context, path string) error {
-		notes, err := files.WriteNetwork(path, item.Network)
-		w.host.Post(func() { w.tabs.notify(t, notes, "") })
-		return err
-	})
-}
-
-func (w *Window) exportModel(item projects.Item) {
-	format := view.Format{Name: i18n.T("Credence model"), Extension: ".json"}
-	if item.Model.Kind == job.TextModel {
-		format.Extension = ".model"
-	}
-	w.host.SaveFile(i18n.T("Export the model"), item.Name, []view.Format{format}, func(_ context.Context, path string) error {
-		return files.WriteModel(path, item.Model)
 	})
 }

@@ -1,25 +1,24 @@
 package gui
 
 import (
+	"cmp"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
 
 	"github.com/credence-bn/credence/assets"
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/gui/view"
-)
-
-// The keys of the preferences.
-const (
-	appearanceKey = "appearance"
-	languageKey   = "language"
-	recentKey     = "recent"
-	folderKey     = "folder"
+	"github.com/credence-bn/credence/projects/atomicfile"
 )
 
 const (
@@ -27,23 +26,71 @@ const (
 	maxRecent        = 8
 )
 
-func (w *Window) applyAppearance() {
-	w.app.Settings().SetTheme(view.Theme(view.Appearance(w.app.Preferences().String(appearanceKey))))
+// choices are what is remembered from one start to the next. Whatever is empty follows the system.
+type choices struct {
+	Appearance view.Appearance `json:"appearance,omitempty"`
+	Language   string          `json:"language,omitempty"`
+	Recent     []string        `json:"recent,omitempty"`
+	// Folder is where a file was last opened or saved.
+	Folder string `json:"folder,omitempty"`
 }
 
-func (w *Window) setAppearance(appearance string) {
-	w.app.Preferences().SetString(appearanceKey, appearance)
+// preferences keeps choices in a file. Fyne's own store empties its file before it writes, so a crash or a
+// second window finds nothing there, and it makes the UI thread wait for the disk.
+type preferences struct {
+	choices
+	path string
+	// latest is what the file should say, and writing keeps an older text from landing on a newer.
+	latest  atomic.Pointer[choices]
+	writing sync.Mutex
+}
+
+// read leaves the defaults if there is no sound file.
+func (p *preferences) read(folder string) {
+	p.path = filepath.Join(folder, "preferences.json")
+	if text, err := os.ReadFile(p.path); err == nil {
+		_ = json.Unmarshal(text, &p.choices)
+	}
+}
+
+// keepPreferences writes them in the background. A folder that cannot be written is reported by the autosave.
+func (w *Window) keepPreferences() {
+	p := &w.preferences
+	p.latest.Store(new(p.choices))
+	w.writers.Go(func() {
+		p.writing.Lock()
+		defer p.writing.Unlock()
+		if now := p.latest.Swap(nil); now != nil && os.MkdirAll(w.Folder, 0o700) == nil {
+			_ = atomicfile.Write(p.path, func(file io.Writer) error { return json.NewEncoder(file).Encode(now) })
+		}
+	})
+}
+
+func (w *Window) applyAppearance() { w.app.Settings().SetTheme(view.Theme(w.preferences.Appearance)) }
+
+// setAppearance changes the theme of an empty window, and puts its content back in steps. Left to itself, Fyne
+// reads its fonts again and refreshes each widget once for every container around it, all in one go.
+func (w *Window) setAppearance(appearance view.Appearance) {
+	w.preferences.Appearance = appearance
+	w.keepPreferences()
+	w.dropFocus()
+	content := w.root.Objects
+	w.root.Objects = nil
 	w.applyAppearance()
 	w.refreshMenus()
+	readFont := func(bold bool) { fyne.MeasureText("a", theme.TextSize(), fyne.TextStyle{Bold: bold}) }
+	readFont(false)
+	w.inTurn(func() { readFont(true) }, func() {
+		if w.root.Objects == nil {
+			w.root.Objects = content
+		}
+		w.root.Refresh()
+	})
 }
 
 func (w *Window) applyLanguage() {
-	language := w.app.Preferences().String(languageKey)
-	if language == "" {
-		language = lang.SystemLocale().String()
-	}
 	var catalog i18n.Catalog
-	if strings.HasPrefix(language, "zh") {
+	if strings.HasPrefix(cmp.Or(w.preferences.Language, lang.SystemLocale().String()), "zh") {
 		_ = json.Unmarshal(assets.Chinese, &catalog) // a test reads it
 	}
 	i18n.Use(catalog)
@@ -51,36 +98,37 @@ func (w *Window) applyLanguage() {
 
 func (w *Window) setLanguage(language string) {
 	w.settle(func() {
-		w.app.Preferences().SetString(languageKey, language)
+		w.preferences.Language = language
+		w.keepPreferences()
 		w.applyLanguage()
 		w.build()
 	})
 }
 
-func (w *Window) recentFiles() []string { return w.app.Preferences().StringList(recentKey) }
-
 func (w *Window) rememberFile(path string) {
 	path, _ = filepath.Abs(path)
-	others := slices.DeleteFunc(slices.Clone(w.recentFiles()), func(other string) bool { return other == path })
-	w.app.Preferences().SetStringList(recentKey, append([]string{path}, others[:min(len(others), maxRecent-1)]...))
+	others := slices.DeleteFunc(slices.Clone(w.preferences.Recent), func(other string) bool { return other == path })
+	w.preferences.Recent = append([]string{path}, others[:min(len(others), maxRecent-1)]...)
 	w.rememberFolder(path)
 }
 
 func (w *Window) forgetFiles() {
-	w.app.Preferences().RemoveValue(recentKey)
+	w.preferences.Recent = nil
+	w.keepPreferences()
 	w.tabs.current.seen = nil // the welcome view lists them
 	w.refresh()
 }
 
 func (w *Window) rememberFolder(of string) {
-	w.app.Preferences().SetString(folderKey, filepath.Dir(of))
+	w.preferences.Folder = filepath.Dir(of)
+	w.keepPreferences()
 }
 
 // lastFolder is where choosing a file starts.
 func (w *Window) lastFolder() string {
-	folder := w.app.Preferences().String(folderKey)
-	if _, err := os.Stat(folder); err != nil {
-		folder, _ = os.Getwd()
+	if _, err := os.Stat(w.preferences.Folder); err == nil {
+		return w.preferences.Folder
 	}
+	folder, _ := os.Getwd()
 	return folder
 }

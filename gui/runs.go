@@ -15,14 +15,14 @@ import (
 	"github.com/credence-bn/credence/gui/grid"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/projects"
-	"github.com/credence-bn/credence/projects/files"
 )
 
 // runsView compares the project's runs in a table.
 type runsView struct {
-	host    view.Host
-	content *fyne.Container
-	runs    []projects.Item
+	host      view.Host
+	content   *fyne.Container
+	runs      []projects.Item
+	comparing view.Latest
 }
 
 func runsPage() page {
@@ -34,7 +34,6 @@ func runsPage() page {
 }
 
 func (v *runsView) Content() fyne.CanvasObject { return v.content }
-func (v *runsView) Close()                     {}
 
 func (v *runsView) Commands() view.Commands {
 	return view.Commands{Export: when(len(v.runs) > 0, v.export)}
@@ -45,21 +44,28 @@ func (v *runsView) Update(projects.Item) {
 	if len(v.content.Objects) > 0 && slices.Equal(runs, v.runs) {
 		return
 	}
-	defer v.content.Refresh()
-	if v.runs = runs; len(runs) == 0 {
-		v.content.Objects = []fyne.CanvasObject{view.Empty(i18n.T("No runs yet"), i18n.T("Each job that you run is recorded, and appears here beside the others."))}
-		return
+	v.runs = runs
+	v.comparing.Is(v.host.Go("", func(context.Context) func() {
+		header, rows := compareRuns(runs)
+		return func() { view.Fill(v.content, v.layOut(runs, header, rows)) }
+	}))
+}
+
+func (v *runsView) layOut(runs []projects.Item, header []string, rows [][]string) fyne.CanvasObject {
+	if len(runs) == 0 {
+		return view.Empty(i18n.T("No runs yet"), i18n.T("Each job that you run is recorded, and appears here beside the others."))
 	}
-	cells := grid.Strings(compareRuns(runs))
+	cells := grid.Strings(header, rows)
 	cells.OnActivate = func(at grid.Place) { v.host.Open(runs[at.Row].ID) }
 	heading := view.Tight(view.Title(i18n.T("Compare runs")),
 		view.Muted(i18n.T("The settings that differ, and the results. Scores can be compared only on the same data. Double-click a run to open it.")).Wrapped())
-	v.content.Objects = []fyne.CanvasObject{view.Inset(14, 20, container.NewBorder(heading, nil, nil, nil, cells))}
+	return view.Inset(14, 20, container.NewBorder(heading, nil, nil, nil, cells))
 }
 
 func (v *runsView) export() {
-	header, rows := compareRuns(v.runs)
-	v.host.SaveFile(i18n.T("Export the table of runs"), i18n.T("Runs"), tableFormats(), func(ctx context.Context, path string) error {
+	runs := v.runs
+	view.ExportTable(v.host, i18n.T("Export the table of runs"), i18n.T("Runs"), func(context.Context) (*table.Table, error) {
+		header, rows := compareRuns(runs)
 		columns := make([]*table.Column, len(header))
 		for c, name := range header {
 			var cells []string
@@ -68,7 +74,7 @@ func (v *runsView) export() {
 			}
 			columns[c] = table.TextColumn(name, cells)
 		}
-		return files.WriteTable(ctx, path, table.New(columns...))
+		return table.New(columns...), nil
 	})
 }
 
@@ -98,9 +104,9 @@ func compareRuns(runs []projects.Item) (header []string, rows [][]string) {
 		}
 	}
 	addColumns(func(run projects.Item) []form.Setting {
-		return []form.Setting{{Label: i18n.T("Run"), Value: run.Name}, describe(run.Run)[0]}
+		return []form.Setting{{Label: i18n.T("Run"), Value: run.Name}, inputsOf(run.Run)}
 	}, false)
-	addColumns(func(run projects.Item) []form.Setting { return describe(run.Run)[1:] }, true)
+	addColumns(func(run projects.Item) []form.Setting { return settingsOf(run.Run) }, true)
 	addColumns(func(run projects.Item) []form.Setting { return factsOf(run.Run.Report) }, false)
 	addColumns(func(run projects.Item) []form.Setting {
 		cells := []form.Setting{{Label: i18n.T("Time"), Value: duration(run.Run.Took)}}

@@ -50,7 +50,6 @@ func newRunView(w *Window, host view.Host, item projects.Item) *runView {
 }
 
 func (v *runView) Content() fyne.CanvasObject { return v.content }
-func (v *runView) Close()                     {}
 func (v *runView) Commands() view.Commands    { return view.Commands{ExportPicture: v.picture} }
 
 func (v *runView) Update(item projects.Item) {
@@ -60,14 +59,13 @@ func (v *runView) Update(item projects.Item) {
 	}
 	v.item, v.made = item, made
 	if run := v.w.runningAs(item.ID); run != nil {
-		v.content.Objects = []fyne.CanvasObject{v.live(run)}
-	} else {
-		if v.graph != nil {
-			v.graph.Stop()
-		}
-		v.content.Objects = []fyne.CanvasObject{v.finished(item.Run)}
+		view.Fill(v.content, v.live(run))
+		return
 	}
-	v.content.Refresh()
+	if v.graph != nil {
+		v.graph.Stop()
+	}
+	view.Fill(v.content, v.finished(item.Run))
 }
 
 func (v *runView) header(detail *view.Text, buttons ...fyne.CanvasObject) fyne.CanvasObject {
@@ -76,6 +74,7 @@ func (v *runView) header(detail *view.Text, buttons ...fyne.CanvasObject) fyne.C
 }
 
 func (v *runView) live(run *running) fyne.CanvasObject {
+	v.score, v.graph, v.shown = nil, nil, progress{}
 	v.message, v.meter = view.Muted(i18n.T("Starting…")), newMeter()
 	v.panes = container.NewStack(view.Empty(i18n.T("Working"), i18n.T("You can go on with other things meanwhile.")))
 	top := container.NewVBox(v.header(v.message, widget.NewButtonWithIcon(i18n.T("Cancel"), theme.MediaStopIcon(), run.task.cancel)), view.Inset(4, 6, v.meter.content))
@@ -157,7 +156,7 @@ func (v *runView) finished(record *projects.Record) fyne.CanvasObject {
 	if pictures := v.pictures(record, func(e *fyne.ScrollEvent) { page.Scrolled(e) }); pictures != nil {
 		sections = append(sections, view.AtLeast(fyne.NewSize(0, 400), pictures))
 	}
-	page = view.Page(append(sections, report.New(v.host, rest), settingsOf(record))...)
+	page = view.Page(append(sections, report.New(v.host, rest), settingsCard(record))...)
 	return page
 }
 
@@ -216,18 +215,18 @@ func duration(d time.Duration) string {
 	return i18n.T("%.1f min", d.Minutes())
 }
 
-// settingsOf lists a run's inputs and every setting, in two columns.
-func settingsOf(record *projects.Record) fyne.CanvasObject {
+// settingsCard lists a run's inputs and every setting, in two columns.
+func settingsCard(record *projects.Record) fyne.CanvasObject {
 	columns := [2]*fyne.Container{view.Tight(), view.Tight()}
-	settings := describe(record)
+	settings := append([]form.Setting{inputsOf(record)}, settingsOf(record)...)
 	for i, s := range settings {
 		column := columns[2*i/len(settings)]
-		column.Objects = append(column.Objects, container.NewGridWithColumns(2, view.Muted(s.Label).Wrapped(), view.Body(s.Value).Wrapped()))
+		column.Objects = append(column.Objects, container.NewGridWithColumns(2, view.Muted(s.Label).Wrapped(), view.Body(view.Excerpt(s.Value, 300)).Wrapped()))
 	}
 	return container.NewVBox(view.Heading(i18n.T("Settings")), view.Card(container.NewGridWithColumns(2, columns[0], columns[1])))
 }
 
-func describe(record *projects.Record) []form.Setting {
+func inputsOf(record *projects.Record) form.Setting {
 	var names []string
 	from := record.Sources
 	for _, id := range []projects.ID{from.Model, from.Data, from.Network, from.Other} {
@@ -235,11 +234,15 @@ func describe(record *projects.Record) []form.Setting {
 			names = append(names, name)
 		}
 	}
-	described := []form.Setting{{Label: i18n.T("Inputs"), Value: strings.Join(names, ", ")}}
+	return form.Setting{Label: i18n.T("Inputs"), Value: strings.Join(names, ", ")}
+}
+
+// settingsOf is empty for a job that this version does not know.
+func settingsOf(record *projects.Record) []form.Setting {
 	if _, settings, err := record.Recall(); err == nil {
-		described = append(described, form.Describe(settings)...)
+		return form.Describe(settings)
 	}
-	return described
+	return nil
 }
 
 // factsOf is a run's headline figures under translated labels.

@@ -1,10 +1,8 @@
 package gui
 
 import (
-	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/gui/modal"
@@ -14,17 +12,10 @@ import (
 
 func untitled() projects.Origin { return projects.Origin{Name: i18n.T("Untitled")} }
 
-// dropFocus commits whatever is being typed in a cell, and takes the focus away.
+// dropFocus takes the focus away, which commits whatever is being typed.
 func (w *Window) dropFocus() {
 	if w.canvas().Overlays().Top() == nil {
-		w.commitCell()
 		w.canvas().Unfocus()
-	}
-}
-
-func (w *Window) commitCell() {
-	if cell, ok := w.canvas().Focused().(interface{ Commit() }); ok {
-		cell.Commit()
 	}
 }
 
@@ -32,9 +23,11 @@ func (w *Window) commitCell() {
 func (w *Window) settle(then func()) { w.settleTabs(slices.Clone(w.tabs.open), then) }
 
 func (w *Window) settleTabs(tabs []*tab, then func()) {
-	w.commitCell()
 	for i, t := range tabs {
-		if unfinished := t.settle(); unfinished != "" {
+		if unfinished := t.settle(); t.view != nil && t.host.changes > 0 {
+			t.host.whenChanged(func() { w.settleTabs(tabs[i:], then) })
+			return
+		} else if unfinished != "" {
 			modal.Ask(w.canvas(), i18n.T("Something is unfinished"), unfinished,
 				modal.Answer{Label: i18n.T("Go on without it"), Do: func() { w.settleTabs(tabs[i+1:], then) }},
 				modal.Answer{Label: i18n.T("Go back to it"), Cancels: true, Do: func() { w.tabs.openPage(t.page) }})
@@ -161,9 +154,7 @@ func (w *Window) replace(p *projects.Project, origin projects.Origin) {
 func (w *Window) setProject(p *projects.Project, origin projects.Origin) {
 	w.abandonJobs()
 	w.dropFocus()
-	for _, t := range slices.Clone(w.tabs.open) {
-		w.tabs.drop(t)
-	}
+	w.tabs.drop(w.tabs.open...)
 	w.history, w.origin, w.lastRun = projects.NewHistory(p), origin, 0
 }
 
@@ -178,58 +169,3 @@ func (w *Window) showFirstItem() {
 }
 
 func (w *Window) newProject() { w.leave(func() { w.replace(new(projects.Project), untitled()) }) }
-
-func (w *Window) keepIn(autosave *projects.Autosave) {
-	w.keeper = projects.NewKeeper(autosave, func(err error) {
-		w.host.Post(func() {
-			modal.Ask(w.canvas(), i18n.T("Autosave is not working"), i18n.T("%s\nUntil that is mended, only what you save yourself is safe.", err), modal.Close())
-		})
-	})
-}
-
-// offerRecovery offers the unsaved work of each window that ended without a goodbye, until one is taken.
-func (w *Window) offerRecovery(done func(recovered bool)) {
-	var offer func([]projects.Leftover)
-	offer = func(leftovers []projects.Leftover) {
-		if len(leftovers) == 0 {
-			done(false)
-			return
-		}
-		first, rest := leftovers[0], leftovers[1:]
-		next := func() { first.Close(); offer(rest) }
-		modal.Ask(w.canvas(), i18n.T("Recover your work?"),
-			i18n.T("Credence closed before the project %s was saved. Its last change was at %s.", first.Name, first.When.Format(time.DateTime)),
-			modal.Answer{Label: i18n.T("Discard it"), Do: func() { _ = first.Clear(); next() }},
-			modal.Answer{Label: i18n.T("Ask next time"), Cancels: true, Do: next},
-			modal.Answer{Label: i18n.T("Recover"), Do: func() {
-				for _, other := range rest {
-					other.Close()
-				}
-				w.recover(first.Autosave, done)
-			}})
-	}
-	offer(projects.Leftovers(w.recoveryFolder()))
-}
-
-// recover carries on with a leftover autosave as our own, so the work is never without a copy on disk.
-func (w *Window) recover(autosave *projects.Autosave, done func(recovered bool)) {
-	w.host.Go(i18n.T("Recovering your work"), func(context.Context) func() {
-		p, origin, err := autosave.Read()
-		if err != nil {
-			autosave.Close()
-			return func() { done(false); w.host.Fail(err) }
-		}
-		return func() {
-			w.leave(func() {
-				w.keeper.Keep(nil, w.origin)
-				w.keeper.Close()
-				w.keepIn(autosave)
-				w.setProject(p, origin)
-				w.history.MarkSaved(nil)
-				w.changed()
-				w.showFirstItem()
-				done(true)
-			})
-		}
-	})
-}

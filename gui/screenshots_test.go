@@ -85,7 +85,7 @@ func (p photographer) learning() {
 	p.shoot("runs")
 
 	path := filepath.Join(p.t.TempDir(), "mornings.csv")
-	if err := files.WriteTable(t.Context(), path, items[1].Table); err != nil {
+	if err := files.WriteTable(p.t.Context(), path, items[1].Table); err != nil {
 		p.t.Fatal(err)
 	}
 	p.importWithOptions(path)

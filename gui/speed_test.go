@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/credence-bn/credence/engine/network"
 	"github.com/credence-bn/credence/engine/testkit"
@@ -22,6 +21,7 @@ import (
 	"github.com/credence-bn/credence/gui/editor"
 	"github.com/credence-bn/credence/gui/grid"
 	"github.com/credence-bn/credence/gui/importer"
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/projects"
 	"github.com/credence-bn/credence/projects/files"
@@ -50,7 +50,7 @@ func BenchmarkHolds(b *testing.B) {
 		}},
 		{"9000-values", func(w *walker) { w.data(w.csv(200_000, 4, 9000)) }},
 		{"100000-values", func(w *walker) { w.data(w.csv(200_000, 4, 100_000)) }},
-		{"learning", func(w *walker) { w.open(w.csv(500, 400, 3)); w.job("learn", nil) }},
+		{"learning", func(w *walker) { w.open(w.csv(500, 150, 3)); w.job("learn", nil) }},
 		{"newsgroups", func(w *walker) { w.data(w.newsgroups()); w.job("text-train", nil) }},
 		{"clusters", func(w *walker) {
 			settings := job.Defaults[job.Cluster]()
@@ -76,19 +76,6 @@ func BenchmarkHolds(b *testing.B) {
 func (w *walker) public(name string) *network.Document {
 	w.open(testkit.Data(w.t, "networks", name))
 	return w.tabs.currentItem().Network
-}
-
-// family is a node with so many states and so many parents like it.
-func family(states, parents int) *network.Document {
-	var names []string
-	for k := range states {
-		names = append(names, fmt.Sprint("s", k))
-	}
-	doc := testkit.Must(network.NewDocument("").AddNode("Child", names, nil))
-	for i := range parents {
-		doc = testkit.Must(testkit.Must(doc.AddNode(fmt.Sprint("P", i), names, nil)).AddArc(fmt.Sprint("P", i), "Child"))
-	}
-	return doc
 }
 
 // csv writes a table with gaps whose odd columns are numbers. The even ones have so many words, or with 0 numbers too.
@@ -159,7 +146,7 @@ func (w *walker) data(path string) {
 	}
 	w.time("save with corrections waiting", func() {
 		cells := within[*grid.Grid](w.front())[0]
-		cells.SelectRange(grid.Place{Column: 1}, grid.Place{Row: 19, Column: 1})
+		cells.SelectRange(grid.Place{Column: 1}, grid.Place{Row: 49, Column: 1})
 		cells.Clear()
 		w.save(nil)
 	})
@@ -170,7 +157,10 @@ func (w *walker) data(path string) {
 		w.tryControls("import", func() { w.importWithOptions(path) })
 	}
 	for _, lesson := range w.classroomPages() {
-		w.time(lesson.Label, lesson.Action, func() { within[*widget.Select](w.front())[0].SetSelectedIndex(1) })
+		w.time(lesson.Label, lesson.Action, func() { within[*modal.Select](w.front())[0].SetSelectedIndex(1) }, func() {
+			lists := within[*modal.Select](w.front())
+			lists[min(1, len(lists)-1)].Tapped(&fyne.PointEvent{})
+		}, w.escape)
 	}
 	w.tabs.openItem(id)
 }
@@ -220,7 +210,7 @@ func (w *walker) runs() {
 func (w *walker) saveAndSwitch() {
 	id, path := w.tabs.current.item, filepath.Join(w.t.TempDir(), "large.credence")
 	w.time("change the language", func() { w.setLanguage(chinese) }, func() { w.setLanguage(english) })
-	w.time("change the appearance", func() { w.setAppearance(string(view.Night)) }, func() { w.setAppearance(string(view.Light)) })
+	w.time("change the appearance", func() { w.setAppearance(view.Night) }, func() { w.setAppearance(view.Light) })
 	w.time("resize the window", func() { w.window.Resize(fyne.NewSize(1900, 1050)) }, func() { w.window.Resize(fyne.NewSize(1280, 800)) })
 	w.time("save the project", func() { w.write(projects.At(path), nil) })
 	w.time("open the project", func() { w.openFiles(path) }, func() { w.tabs.openItem(id) })

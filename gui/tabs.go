@@ -5,12 +5,9 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/credence-bn/credence/engine/i18n"
-	"github.com/credence-bn/credence/gui/modal"
-	"github.com/credence-bn/credence/gui/report"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/projects"
 )
@@ -132,7 +129,7 @@ func (ts *tabs) show(t *tab) {
 
 // update closes the tabs of items that have gone, and updates the view on screen.
 func (ts *tabs) update() {
-	for _, t := range slices.Clone(ts.open) {
+	for _, t := range ts.open {
 		if t.item == "" {
 			continue
 		}
@@ -181,27 +178,29 @@ func (ts *tabs) close(t *tab) {
 // tidy closes the welcome view and the tabs of finished runs, which the tree still lists. Otherwise a few
 // questions would crowd out the network that they are about.
 func (ts *tabs) tidy() {
-	for _, t := range slices.Clone(ts.open) {
-		if item, _ := ts.w.project().Item(t.item); t != ts.current && (item.Run != nil || t.key == welcomeKey) {
-			ts.drop(t)
-		}
-	}
+	ts.drop(slices.DeleteFunc(slices.Clone(ts.open), func(t *tab) bool {
+		item, _ := ts.w.project().Item(t.item)
+		return t == ts.current || item.Run == nil && t.key != welcomeKey
+	})...)
 }
 
-func (ts *tabs) drop(t *tab) {
-	ts.open = slices.DeleteFunc(ts.open, func(other *tab) bool { return other == t })
-	if ts.current == t {
-		ts.current = nil
+// drop closes tabs without asking.
+func (ts *tabs) drop(gone ...*tab) {
+	for _, t := range gone {
+		if t.release(); ts.current == t {
+			ts.current = nil
+		}
 	}
-	t.release()
-	ts.drawStrip()
+	if len(gone) > 0 {
+		ts.open = slices.DeleteFunc(slices.Clone(ts.open), func(t *tab) bool { return slices.Contains(gone, t) })
+		ts.drawStrip()
+	}
 }
 
 func (t *tab) release() {
-	if closing := t.view; closing != nil {
+	if t.view != nil {
 		t.view = nil
 		t.host.close()
-		closing.Close()
 	}
 }
 
@@ -235,54 +234,20 @@ func (t *tab) settle() (unfinished string) {
 	return ""
 }
 
-// notify puts a line of notes above a view until it is dismissed. run, if any, is where they came from.
-// The line shows the last note, since those on a result follow those on its data.
-func (ts *tabs) notify(t *tab, notes []string, run projects.ID) {
-	if t == nil || len(notes) == 0 {
-		return
-	}
-	show := func(shown bool) {
-		if t.banner.Hidden = !shown; t.frame != nil {
-			t.frame.Layout.Layout(nil, t.frame.Size())
-		}
-		t.banner.Refresh()
-	}
-	label := i18n.T("Read the note")
-	if len(notes) > 1 {
-		label = i18n.T("Read all %d notes", len(notes))
-	}
-	buttons := container.NewHBox(view.Flat(label, nil, func() {
-		modal.Show(ts.w.canvas(), i18n.T("Notes"), 780, report.Notes(notes), modal.Close())
-	}))
-	if run != "" {
-		buttons.Add(view.Flat(i18n.T("See the run"), nil, func() { ts.openItem(run) }))
-	}
-	buttons.Add(view.Flat("", theme.CancelIcon(), func() { show(false) }))
-	t.banner.Objects = []fyne.CanvasObject{view.Ground(view.ColorNotice, 0),
-		view.Inset(1, 10, container.NewBorder(nil, nil, widget.NewIcon(theme.InfoIcon()), buttons, view.Body(notes[len(notes)-1]).Clipped()))}
-	show(true)
-}
-
 func (ts *tabs) closeOthers(kept *tab) {
 	others := slices.DeleteFunc(slices.Clone(ts.open), func(t *tab) bool { return t == kept })
 	ts.w.settleTabs(others, func() {
 		ts.show(kept)
-		for _, t := range others {
-			ts.drop(t)
-		}
+		ts.drop(others...)
 	})
 }
 
-func (w *Window) pageOf(item projects.Item) page {
-	return page{key: string(item.ID), item: item.ID, title: item.Name, icon: kindIcon(item.Kind), make: func(host view.Host) view.View {
-		now, _ := w.item(item.ID)
-		return w.viewOf(host, now)
-	}}
+// afterEdits takes in what is being typed in a tab, which may be nil, and calls then once that is in the project.
+func (t *tab) afterEdits(then func()) {
+	if t == nil || t.view == nil {
+		then()
+		return
+	}
+	t.settle()
+	t.host.whenChanged(then)
 }
-
-// A plainView never changes.
-type plainView struct{ content fyne.CanvasObject }
-
-func (v plainView) Content() fyne.CanvasObject { return v.content }
-func (plainView) Update(projects.Item)         {}
-func (plainView) Close()                       {}

@@ -92,9 +92,9 @@ func (ts *tabs) newButton(t *tab) fyne.CanvasObject {
 	face := view.Flush(nil, nil, widget.NewIcon(icon), container.NewCenter(closer), label.Named())
 	tile := view.NewTile(view.Inset(2, 9, face), 0, func() { ts.show(t) })
 	tile.OnMenu = func(at fyne.Position) {
-		widget.ShowPopUpMenuAtPosition(fyne.NewMenu("",
+		view.PopUp(ts.w.canvas(), at,
 			fyne.NewMenuItem(i18n.T("Close tab"), func() { ts.close(t) }),
-			fyne.NewMenuItem(i18n.T("Close the other tabs"), func() { ts.closeOthers(t) })), ts.w.canvas(), at)
+			fyne.NewMenuItem(i18n.T("Close the other tabs"), func() { ts.closeOthers(t) }))
 	}
 	layers.Add(tile)
 	return view.Flush(nil, nil, nil, widget.NewSeparator(), layers)

@@ -117,7 +117,7 @@ func newTreeRow(t *tree) *treeRow {
 	r.tile = view.NewTile(view.Flush(nil, nil, r.arrow, container.NewCenter(r.count), container.NewStack(r.heading, item)), 5, func() { t.tapped(r.line) })
 	r.tile.OnMenu = func(at fyne.Position) {
 		if r.line.id != "" {
-			widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", t.w.itemMenu(r.line.id)...), t.w.canvas(), at)
+			view.PopUp(t.w.canvas(), at, t.w.itemMenu(r.line.id)...)
 		}
 	}
 	return r

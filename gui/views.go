@@ -1,6 +1,7 @@
 package gui
 
 import (
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/credence-bn/credence/engine/i18n"
@@ -50,3 +51,16 @@ func (w *Window) classroomPages() (pages group) {
 	}
 	return pages
 }
+
+func (w *Window) pageOf(item projects.Item) page {
+	return page{key: string(item.ID), item: item.ID, title: item.Name, icon: kindIcon(item.Kind), make: func(host view.Host) view.View {
+		now, _ := w.item(item.ID)
+		return w.viewOf(host, now)
+	}}
+}
+
+// A plainView never changes.
+type plainView struct{ content fyne.CanvasObject }
+
+func (v plainView) Content() fyne.CanvasObject { return v.content }
+func (plainView) Update(projects.Item)         {}

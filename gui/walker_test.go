@@ -5,7 +5,6 @@ package gui
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"runtime/pprof"
@@ -17,13 +16,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 	"golang.org/x/sys/unix"
 
-	"github.com/credence-bn/credence/gui/diagram"
-	"github.com/credence-bn/credence/gui/grid"
 	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/projects"
 )
@@ -88,7 +82,6 @@ func (w *walker) report(b *testing.B) {
 
 func (w *walker) escape() {
 	for top := w.canvas().Overlays().Top(); top != nil; top = w.canvas().Overlays().Top() {
-		top.Hide()
 		w.canvas().Overlays().Remove(top)
 	}
 }
@@ -101,6 +94,10 @@ func (w *walker) try(action string, ready func(), steps ...func()) {
 	if _, edited := w.history.UndoLabel(); edited {
 		w.time(action+", undo and redo", w.undo, w.redo)
 	}
+	if w.tabs.current.settle() != "" { // what was typed is refused, and would stop every later action
+		w.tabs.drop(w.tabs.current)
+	}
+	w.time("go back", func() {})
 	w.history = projects.NewHistory(before)
 	w.time("go back", w.changed, func() { w.tabs.openPage(tab) }, ready)
 }
@@ -114,11 +111,11 @@ func (w *walker) tryAll(state string, ready func()) {
 		elsewhere = append(elsewhere, item.Label)
 	}
 	for _, item := range commandsIn(w.window.MainMenu().Items...) {
-		_, tried := w.longest["menu: "+item.Label]
 		name := state + ", menu: " + item.Label
-		if strings.HasSuffix(item.Label, "…") {
+		if strings.HasSuffix(item.Label, "…") { // a form is the same whatever is selected
 			name = "menu: " + item.Label
 		}
+		_, tried := w.longest[name]
 		if item.Action != nil && !item.Disabled && !tried && !slices.Contains(elsewhere, item.Label) && !filepath.IsAbs(item.Label) {
 			w.try(name, ready, w.canvas().Unfocus, func() {
 				for _, now := range commandsIn(w.window.MainMenu().Items...) {
@@ -165,92 +162,12 @@ func (w *walker) tryPage(state string, ready func()) {
 		if i >= len(controls) {
 			return
 		}
-		for n := 0; i < len(controls); n++ {
-			name, steps := w.use(controls[i], n)
-			if tried[name]++; steps == nil {
-				break
-			} else if tried[name] <= 3 { // the rows of a list are alike
-				w.try(state+", "+name, ready, steps...)
+		for n := 0; i < len(controls) && n < len(w.waysToUse(controls[i])); n++ {
+			way := w.waysToUse(controls[i])[n]
+			if tried[way.name]++; tried[way.name] <= 3 { // the rows of a list are alike
+				w.try(state+", "+way.name, ready, way.steps...)
 			}
 			controls = within[fyne.Focusable](w.tabs.current.frame)
 		}
 	}
-}
-
-// use gives the nth way to use a control, or no steps if there is no more.
-func (w *walker) use(control fyne.Focusable, n int) (name string, steps []func()) {
-	type way struct {
-		name  string
-		steps []func()
-	}
-	var ways []way
-	add := func(name string, steps ...func()) { ways = append(ways, way{name, steps}) }
-	typing := func() {
-		w.canvas().Focus(control)
-		for _, char := range "17" {
-			w.canvas().Focused().TypedRune(char)
-		}
-	}
-	key := func(name fyne.KeyName) func() {
-		return func() {
-			if focused := w.canvas().Focused(); focused != nil {
-				focused.TypedKey(&fyne.KeyEvent{Name: name})
-			}
-		}
-	}
-	choose := func(i int) func() { // from a pop-up menu
-		return func() {
-			if menu, ok := w.canvas().Focused().(*widget.PopUpMenu); ok && i < len(menu.Items) {
-				if item, ok := menu.Items[i].(fyne.Tappable); ok {
-					item.Tapped(&fyne.PointEvent{})
-				}
-			}
-		}
-	}
-	switch c := control.(type) {
-	case *grid.Grid:
-		at := func(row int) *fyne.PointEvent {
-			return &fyne.PointEvent{Position: c.Centre(grid.Place{Row: row, Column: c.Active().Column})}
-		}
-		click := func(row int) func() {
-			return func() { c.MouseDown(&desktop.MouseEvent{PointEvent: *at(row)}); c.Tapped(at(row)); c.DragEnd() }
-		}
-		if c.Content().Rows > 0 {
-			add("grid: click, page down", click(0), key(fyne.KeyPageDown), key(fyne.KeyPageUp))
-			add("grid: sort", click(-1), click(-1), click(-1))
-			add("grid: type", typing, key(fyne.KeyReturn), key(fyne.KeyEscape))
-			add("grid: menu", func() { c.TappedSecondary(at(0)) })
-			add("grid: copy and paste all", c.SelectAll, c.Copy, c.Paste)
-			add("grid: copy and paste most", func() {
-				columns := min(c.Content().Columns, 500)
-				c.SelectRange(grid.Place{}, grid.Place{Row: 250_000/columns - 1, Column: columns - 1})
-			}, c.Copy, c.Paste)
-			add("grid: clear all", c.SelectAll, c.Clear)
-		}
-	case *diagram.Canvas:
-		add("canvas: zoom", c.Fit, func() { c.SetZoom(0.3) }, func() { c.SetZoom(1) })
-		add("canvas: nudge", c.Focus, key(fyne.KeyLeft))
-		add("canvas: copy and paste", w.tabs.commands().Copy, w.tabs.commands().Paste)
-		if w.tabs.commands().Copy == nil {
-			ways = ways[:1]
-		}
-	case *widget.Slider:
-		add("slider", func() { c.SetValue(0) })
-	case interface{ SelectedText() string }:
-		add("entry: type", typing, key(fyne.KeyReturn), key(fyne.KeyBackspace), key(fyne.KeyBackspace), w.canvas().Unfocus)
-	case fyne.Tappable:
-		label, choices := fmt.Sprintf("%T", c), 2
-		if button, ok := c.(*widget.Button); ok {
-			if label, choices = "button "+button.Text, 1; button.Text == "" && button.Icon == theme.MoreVerticalIcon() {
-				choices = 3
-			}
-		}
-		for i := range choices {
-			add(fmt.Sprint(label, " ", i), func() { c.Tapped(&fyne.PointEvent{}) }, choose(i))
-		}
-	}
-	if n >= len(ways) {
-		return "", nil
-	}
-	return ways[n].name, ways[n].steps
 }

@@ -50,11 +50,10 @@ func newWelcome(w *Window) *welcome {
 }
 
 func (v *welcome) Content() fyne.CanvasObject { return v.page }
-func (v *welcome) Close()                     {}
 
 func (v *welcome) Update(projects.Item) {
 	const mostListed = 3
-	paths := v.w.recentFiles()
+	paths := v.w.preferences.Recent
 	if paths = paths[:min(len(paths), mostListed)]; slices.Equal(paths, v.listed) {
 		return
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/credence-bn/credence/engine/i18n"
@@ -20,7 +21,7 @@ import (
 // Options is what the window needs of its surroundings.
 type Options struct {
 	Version string
-	// Folder is the user's own, for autosaves and the crash log.
+	// Folder is the user's own, for preferences, autosaves and the crash log.
 	Folder string
 	// Post runs a function on the UI thread, later.
 	Post func(func())
@@ -32,11 +33,14 @@ type Window struct {
 	app    fyne.App
 	window fyne.Window
 	// host is for work that outlives any tab and any project.
-	host *host
+	host        *host
+	preferences preferences
 
 	history *projects.History
 	origin  projects.Origin
 	keeper  *projects.Keeper
+	// firstExample is the project that the window began with, unasked.
+	firstExample *projects.Project
 	// saving is set while the project's file is being written, and afterSave waits for that.
 	saving    bool
 	afterSave []func()
@@ -49,6 +53,8 @@ type Window struct {
 	// errands counts the calls of Go that have yet to come back, with or without a task.
 	errands int
 
+	// root holds all of the window but its menus.
+	root    *fyne.Container
 	tabs    *tabs
 	tree    *tree
 	toolbar *toolbar
@@ -57,17 +63,18 @@ type Window struct {
 
 // New makes the window, showing the welcome view and an empty project.
 func New(app fyne.App, options Options) *Window {
-	w := &Window{Options: options, app: app, window: app.NewWindow("Credence")}
+	w := &Window{Options: options, app: app, window: app.NewWindow("Credence"), root: container.NewStack()}
 	w.host = newHost(context.Background(), w)
+	w.preferences.read(options.Folder)
 	w.applyLanguage()
 	w.applyAppearance()
 	w.history, w.origin = projects.NewHistory(new(projects.Project)), untitled()
 	w.keepIn(projects.NewAutosave(w.recoveryFolder()))
 	w.tabs = &tabs{w: w}
-	w.build()
-
 	w.window.SetPadded(false)
-	w.window.Resize(fyne.NewSize(1280, 800))
+	w.window.SetContent(w.root)
+	w.window.Resize(fyne.NewSize(1280, 800)) // first, so that text is wrapped only once
+	w.build()
 	w.window.SetCloseIntercept(w.quit)
 	w.window.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) {
 		var paths []string
@@ -103,10 +110,16 @@ func (w *Window) Shutdown() {
 // build lays out the window in the present language.
 func (w *Window) build() {
 	w.tree, w.toolbar, w.status = newTree(w), newToolbar(w), newStatusBar(w)
-	w.window.SetContent(view.Flush(
+	w.fill(view.Flush(
 		view.Flush(nil, widget.NewSeparator(), nil, nil, w.toolbar.content),
 		view.Flush(widget.NewSeparator(), nil, nil, nil, w.status.content), nil, nil, withSidebar(w.tree.content, w.tabs.build())))
 	w.refresh()
+}
+
+func (w *Window) fill(content fyne.CanvasObject) {
+	w.root.Objects = []fyne.CanvasObject{content}
+	content.Resize(w.root.Size())
+	w.canvas().Refresh(w.root)
 }
 
 func (w *Window) canvas() fyne.Canvas        { return w.window.Canvas() }
@@ -159,6 +172,9 @@ func (w *Window) add(item projects.Item, notes ...string) projects.Item {
 
 // keep is add that opens no tab.
 func (w *Window) keep(item projects.Item) projects.Item {
+	if w.project() == w.firstExample && w.origin.Path == "" {
+		w.origin = untitled() // the user's own work should not be saved under the example's name
+	}
 	item.Name = w.project().FreeName(item.Kind, item.Name)
 	w.history.Do(i18n.T("Add %s", item.Name), w.project().With(item))
 	w.changed()
@@ -184,21 +200,18 @@ func (w *Window) duplicate(id projects.ID) {
 }
 
 func (w *Window) remove(id projects.ID) {
-	if t := w.tabs.find(string(id)); t != nil {
-		t.settle() // so that Undo brings back what was being typed
-	}
-	if item, ok := w.project().Item(id); ok {
-		w.history.Do(i18n.T("Delete %s", item.Name), w.project().Without(id))
-		w.changed()
-		w.status.say(i18n.T("Deleted %s. Undo brings it back.", item.Name))
-	}
+	w.tabs.find(string(id)).afterEdits(func() { // so that Undo brings back what was being typed
+		if item, ok := w.project().Item(id); ok {
+			w.history.Do(i18n.T("Delete %s", item.Name), w.project().Without(id))
+			w.changed()
+			w.status.say(i18n.T("Deleted %s. Undo brings it back.", item.Name))
+		}
+	})
 }
 
 // undo first takes in what is being typed, so that it is that which is undone, and Redo can bring it back.
 func (w *Window) undo() {
-	w.commitCell()
-	w.tabs.current.settle()
-	w.travel(w.history.UndoLabel, w.history.Undo, i18n.Mark("Undid: %s"))
+	w.tabs.current.afterEdits(func() { w.travel(w.history.UndoLabel, w.history.Undo, i18n.Mark("Undid: %s")) })
 }
 
 func (w *Window) redo() { w.travel(w.history.RedoLabel, w.history.Redo, i18n.Mark("Redid: %s")) }
@@ -210,11 +223,14 @@ func (w *Window) travel(next func() (string, bool), step func(), message string)
 	if !possible {
 		return
 	}
-	before := w.project()
+	before := map[projects.Item]bool{}
+	for _, item := range w.project().Items() {
+		before[item] = true
+	}
 	step()
 	w.changed()
 	for _, item := range w.project().Items() {
-		if old, _ := before.Item(item.ID); old != item {
+		if !before[item] {
 			w.tabs.openItem(item.ID)
 			break
 		}

@@ -333,3 +333,27 @@ func TestAPathMayBePastedOrWalked(t *testing.T) {
 	}
 	u.has("吸烟 data", "吸烟 data (2)", "吸烟 data (3)")
 }
+
+func TestRedoHasTwoShortcuts(t *testing.T) {
+	u := newUser(t)
+	for _, keys := range []fyne.Shortcut{&fyne.ShortcutRedo{}, ctrlShift(fyne.KeyZ)} {
+		u.press("New network")
+		u.press("Undo")
+		for _, command := range commandsIn(u.window.MainMenu().Items...) {
+			if command.Shortcut != nil && command.Shortcut.ShortcutName() == keys.ShortcutName() {
+				command.Action()
+			}
+		}
+	}
+	u.has("Network", "Network (2)")
+}
+
+func TestPreferencesOutlastTheWindow(t *testing.T) {
+	u := newUser(t)
+	u.choose("View", "Appearance", "Dark")
+	path := u.saveAsNew()
+	u.die()
+	if u = newUserIn(t, u.Folder); !view.Dark() || !slices.Equal(u.preferences.Recent, []string{path}) {
+		t.Errorf("the next start has %+v", u.preferences.choices)
+	}
+}

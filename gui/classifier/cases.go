@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/table"
 	"github.com/credence-bn/credence/gui/grid"
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/projects/job"
 	"github.com/credence-bn/credence/render"
@@ -73,7 +73,7 @@ const (
 type caseList struct {
 	*heldOut
 	tab              *container.TabItem
-	truth, predicted *widget.Select
+	truth, predicted *modal.Select
 	count            *view.Text
 	grid             *grid.Grid
 	// shown lists places in cases.
@@ -84,8 +84,8 @@ type caseList struct {
 // newCaseList starts with the mistakes. A document that is clicked is explained by the trial, if there is one.
 func newCaseList(h *heldOut, trial *trial) *caseList {
 	l := &caseList{heldOut: h, trial: trial, count: view.Muted("").Clipped(), grid: grid.New(grid.Content{}),
-		truth:     widget.NewSelect(slices.Concat([]string{i18n.T("(any class)")}, h.classes), nil),
-		predicted: widget.NewSelect(slices.Concat([]string{i18n.T("(any class)"), i18n.T("(a wrong class)")}, h.classes), nil)}
+		truth:     modal.NewSelect(slices.Concat([]string{i18n.T("(any class)")}, h.classes), nil),
+		predicted: modal.NewSelect(slices.Concat([]string{i18n.T("(any class)"), i18n.T("(a wrong class)")}, h.classes), nil)}
 	l.choose(anyClass, wrongClass)
 	title := i18n.T("Rows")
 	if trial != nil {
@@ -150,7 +150,7 @@ func (l *caseList) content() grid.Content {
 				return grid.Cell{Text: percent(c.confidence), Align: render.Right}
 			default:
 				const longest = 400
-				return grid.Cell{Text: strings.Join(strings.Fields(opening(l.details[column-own].Cell(c.row), longest)), " ")}
+				return grid.Cell{Text: strings.Join(strings.Fields(view.Excerpt(l.details[column-own].Cell(c.row), longest)), " ")}
 			}
 		}}
 }
@@ -164,14 +164,4 @@ func percent(p float64) string {
 		return "<0.1%"
 	}
 	return fmt.Sprintf("%.1f%%", 100*p)
-}
-
-// opening is the first characters of a text.
-func opening(text string, characters int) string {
-	for at := range text {
-		if characters--; characters < 0 {
-			return text[:at] + "…"
-		}
-	}
-	return text
 }

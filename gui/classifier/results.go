@@ -44,7 +44,7 @@ func (v *View) results(f findings) []*container.TabItem {
 		}
 		v.confusion.OnActivate = v.confusion.OnTap
 	}
-	sections := []fyne.CanvasObject{view.Notice(f.run.Notes...), report.Facts(scores.Facts),
+	sections := []fyne.CanvasObject{report.Notes(f.run.Notes), report.Facts(scores.Facts),
 		view.Muted(i18n.T("Each case was predicted by a model that had not seen it.")).Wrapped(), view.Heading(i18n.T("Classes")), classes}
 	if len(e.Classes) <= fewClasses {
 		tab.Content = view.Page(append(sections, view.Tight(view.Heading(i18n.T("Confusion")), view.Caption(hint).Wrapped()), v.confusion)...)

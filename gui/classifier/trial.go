@@ -2,11 +2,9 @@ package classifier
 
 import (
 	"context"
-	"image"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
@@ -21,16 +19,18 @@ type trial struct {
 	host    view.Host
 	model   *text.Model
 	panel   fyne.CanvasObject
-	entry   *widget.Entry
+	entry   *trialEntry
 	caption *view.Text
 	picture *verdictPicture
 	scroll  *container.Scroll
-	cancel  func()
+	reading view.Latest
 }
 
 func newTrial(host view.Host, model *text.Model) *trial {
-	t := &trial{host: host, model: model, entry: widget.NewMultiLineEntry(), caption: view.Caption("").Wrapped(), picture: newVerdictPicture(), cancel: func() {}}
-	t.entry.Wrapping, t.entry.PlaceHolder = fyne.TextWrapWord, i18n.T("Type or paste a text")
+	t := &trial{host: host, model: model, caption: view.Caption("").Wrapped(), picture: newVerdictPicture()}
+	t.entry = &trialEntry{trial: t}
+	t.entry.ExtendBaseWidget(t.entry)
+	t.entry.MultiLine, t.entry.Wrapping, t.entry.PlaceHolder = true, fyne.TextWrapWord, i18n.T("Type or paste a text")
 	t.entry.SetMinRowsVisible(4)
 	t.entry.OnChanged = func(typed string) { t.read(typed, "") }
 	t.scroll = container.NewVScroll(container.NewVBox(t.caption, t.picture))
@@ -39,29 +39,36 @@ func newTrial(host view.Host, model *text.Model) *trial {
 	return t
 }
 
+type trialEntry struct {
+	widget.Entry
+	trial *trial
+}
+
+// ReadLong implements view.LongReader.
+func (e *trialEntry) ReadLong(document string) {
+	e.SetText("")
+	e.trial.read(document, i18n.T("The pasted text is too long for the box, but all of it was read."))
+}
+
 // read explains a text in the background, and then shows it under the caption.
 func (t *trial) read(document, caption string) {
-	t.cancel()
+	t.reading.Stop()
 	if strings.TrimSpace(document) == "" && caption == "" {
 		t.show(nil, i18n.T("The class appears as you type, with the words that decided it."))
 		return
 	}
-	t.cancel = t.host.Go("", func(context.Context) func() {
+	t.reading.Is(t.host.Go("", func(context.Context) func() {
 		v := newVerdict(t.model, document)
 		if len(v.Clues) == 0 {
 			caption = i18n.T("The model knows none of these words, so only the sizes of the classes count.")
 		}
 		return func() { t.show(v, caption) }
-	})
+	}))
 }
 
 func (t *trial) show(v *verdict, caption string) {
 	t.caption.SetText(caption)
-	if caption == "" {
-		t.caption.Hide()
-	} else {
-		t.caption.Show()
-	}
+	view.SetVisible(t.caption, caption != "")
 	t.picture.verdict = v
 	t.picture.Refresh()
 	t.scroll.Content.Refresh()
@@ -71,8 +78,7 @@ func (t *trial) show(v *verdict, caption string) {
 // A verdictPicture draws a verdict, if it has one, in the colours of the theme.
 type verdictPicture struct {
 	widget.BaseWidget
-	verdict    *verdict
-	rasteriser render.Rasteriser
+	verdict *verdict
 }
 
 func newVerdictPicture() *verdictPicture {
@@ -89,11 +95,10 @@ func (p *verdictPicture) MinSize() fyne.Size {
 }
 
 func (p *verdictPicture) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(canvas.NewRaster(func(width, height int) image.Image {
-		picture := image.NewRGBA(image.Rect(0, 0, width, height))
-		if p.verdict != nil && p.Size().Width > 0 {
-			p.rasteriser.Draw(picture, p.verdict.scene(view.Palette()), render.Viewport{Scale: float64(width) / float64(p.Size().Width)})
+	return widget.NewSimpleRenderer(view.Drawing(p, func(palette render.Palette) render.Scene {
+		if p.verdict == nil {
+			return render.Scene{Background: palette.Panel}
 		}
-		return picture
+		return p.verdict.scene(palette)
 	}))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/text"
+	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/render"
 )
 
@@ -48,7 +49,7 @@ func newVerdict(model *text.Model, document string) *verdict {
 	}
 	slices.SortStableFunc(v.bars, func(a, b int) int { return cmp.Compare(v.Probabilities[b], v.Probabilities[a]) })
 	v.bars = slices.Insert(v.bars, 0, v.Winner, v.RunnerUp)[:min(len(v.classes), mostBars)]
-	v.pieces = split(opening(document, mostCharacters), v.Clues)
+	v.pieces = split(view.Excerpt(document, mostCharacters), v.Clues)
 	v.flow(v.keyTop() + 2.5*lineHeight)
 	return v
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/credence-bn/credence/projects/job"
 )
 
-// longestMenu is the most states offered as the positive class, and mostCounters the most +1 buttons.
-const longestMenu, mostCounters = 30, 4
+// mostCounters is the most +1 buttons.
+const mostCounters = 4
 
 // A control adds a widget above a page's table.
 type control func(*Page)
@@ -34,7 +34,7 @@ func (p *Page) add(widget fyne.CanvasObject, renew func()) {
 
 // menu adds a choice among texts, of which the first leaves it to the job. With none to offer it is hidden.
 func (p *Page) menu(label string, chosen *string, offered func() []string, changed func()) {
-	picker := widget.NewSelect(nil, nil)
+	picker := modal.NewSelect(nil, nil)
 	picker.OnChanged = func(text string) {
 		if *chosen = text; picker.SelectedIndex() == 0 {
 			*chosen = ""
@@ -84,14 +84,14 @@ func positivePicker(p *Page) {
 		if err != nil {
 			return nil
 		}
-		return class.States()[:min(len(class.States()), longestMenu)]
+		return class.States()
 	}, func() {})
 }
 
 func (p *Page) columnsButton(label string, suit func(*table.Column) bool) {
 	p.controls.Add(widget.NewButton(label+"…", func() {
 		names := p.columnsThat(func(c *table.Column) bool { return suit(c) && c.Name() != p.choices.target })
-		modal.Pick(p.host.Window().Canvas(), label, names, p.choices.inputs, true, func(picked []string) {
+		modal.Pick(p.host.Window().Canvas(), label, names, p.choices.inputs, func(picked []string) {
 			p.choices.inputs = picked
 			p.recompute()
 		})
@@ -102,7 +102,7 @@ func attributesPicker(p *Page) { p.columnsButton(i18n.T("Attributes"), categoric
 func inputsPicker(p *Page)     { p.columnsButton(i18n.T("Inputs"), (*table.Column).HasNumbers) }
 
 func degreePicker(p *Page) {
-	picker := widget.NewSelect([]string{"1", "2", "3", "4", "5", "6", "7", "8", "9"}, func(degree string) {
+	picker := modal.NewSelect([]string{"1", "2", "3", "4", "5", "6", "7", "8", "9"}, func(degree string) {
 		p.choices.degree, _ = strconv.Atoi(degree)
 		p.recompute()
 	})

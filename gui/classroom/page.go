@@ -14,6 +14,7 @@ import (
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/table"
 	"github.com/credence-bn/credence/gui/grid"
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/report"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/projects"
@@ -30,11 +31,11 @@ type Page struct {
 	example, item projects.Item
 	datasets      []projects.Item
 	choices       choices
-	// shown is the report on show, or nil; cancel stops the job that will replace it.
-	shown  *job.Report
-	cancel func()
+	// shown is the report on show, or nil; working is the job that will replace it.
+	shown   *job.Report
+	working view.Latest
 
-	source   *widget.Select
+	source   *modal.Select
 	controls *fyne.Container
 	// renew brings each control into line with the table and the choices.
 	renew   []func()
@@ -46,8 +47,8 @@ type Page struct {
 // New makes a lesson's page. keep adds a dataset to the project without opening it.
 func New(host view.Host, lesson Lesson, keep func(projects.Item)) *Page {
 	name, cells := lesson.example()
-	p := &Page{host: host, lesson: lesson, keep: keep, example: projects.NewDataset(name, tableOf(cells)), cancel: func() {}}
-	p.source = widget.NewSelect(nil, p.chooseSource)
+	p := &Page{host: host, lesson: lesson, keep: keep, example: projects.NewDataset(name, tableOf(cells))}
+	p.source = modal.NewSelect(nil, p.chooseSource)
 	p.controls = container.New(layout.NewRowWrapLayoutWithCustomPadding(14, 4), labelled(i18n.T("Data"), view.Wide(190, p.source)))
 	for _, add := range lesson.controls {
 		add(p)
@@ -75,9 +76,6 @@ func New(host view.Host, lesson Lesson, keep func(projects.Item)) *Page {
 
 // Content implements view.View.
 func (p *Page) Content() fyne.CanvasObject { return p.content }
-
-// Close implements view.View.
-func (p *Page) Close() { p.cancel() }
 
 // Update implements view.View. If the table on show has left the project, the example comes back.
 func (p *Page) Update(projects.Item) {
@@ -174,19 +172,18 @@ func (p *Page) recompute() {
 	}
 	p.controls.Refresh()
 	p.cells.Update(p.gridContent())
-	p.cancel()
 	settings, in, label := p.lesson.settings(p.choices), job.Inputs{Data: p.item.Table}, ""
 	if !p.small() {
 		label = i18n.Lookup(p.lesson.Title)
 		p.showProblem(view.Muted(i18n.T("Working…")))
 	}
-	p.cancel = p.host.Go(label, func(ctx context.Context) func() {
+	p.working.Is(p.host.Go(label, func(ctx context.Context) func() {
 		result, err := job.Run(ctx, settings, in, nil)
 		if err != nil {
 			return func() { p.showProblem(view.Notice(i18n.T("There is no result yet: %v.", err))) }
 		}
 		return func() { p.showResult(result) }
-	})
+	}))
 }
 
 func (p *Page) showProblem(message fyne.CanvasObject) {
@@ -196,7 +193,7 @@ func (p *Page) showProblem(message fyne.CanvasObject) {
 
 func (p *Page) showResult(result *job.Result) {
 	p.shown = &result.Report
-	parts, charts := []fyne.CanvasObject{report.Facts(p.shown.Facts), view.Notice(result.Notes...)}, p.shown.Charts
+	parts, charts := []fyne.CanvasObject{report.Facts(p.shown.Facts), report.Notes(result.Notes)}, p.shown.Charts
 	if p.lesson.chartFirst {
 		parts, charts = append(parts, report.Chart(p.host, charts[0])), charts[1:]
 	}

@@ -3,14 +3,12 @@ package clusters
 import (
 	"context"
 	"encoding/json"
-	"path/filepath"
-	"strings"
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/table"
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/projects"
-	"github.com/credence-bn/credence/projects/files"
 	"github.com/credence-bn/credence/projects/job"
 )
 
@@ -48,35 +46,23 @@ func (v *View) exportLabels() {
 	if in.Data == nil {
 		return
 	}
-	name := i18n.T("%s with clusters", strings.TrimSuffix(v.dataset.Name, filepath.Ext(v.dataset.Name)))
-	formats := []view.Format{{Name: "CSV", Extension: ".csv"}, {Name: i18n.T("Excel workbook"), Extension: ".xlsx"}}
-	v.host.SaveFile(i18n.T("Export labels and probabilities"), name, formats, func(ctx context.Context, path string) error {
+	view.ExportTable(v.host, i18n.T("Export labels and probabilities"), i18n.T("%s with clusters", v.dataset.Name), func(ctx context.Context) (*table.Table, error) {
 		result, err := job.Run(ctx, new(job.AssignClusters), in, nil)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		return files.WriteTable(ctx, path, result.Table)
+		return result.Table, nil
 	})
 }
 
 // applyToFile adds a file to the project, and labels its rows.
 func (v *View) applyToFile() {
-	v.host.ChooseFile(i18n.T("Choose the rows to label"), func(path string) {
-		view.Load(v.host, i18n.T("Reading %s", filepath.Base(path)),
-			func(ctx context.Context) (*table.Table, error) { return files.ReadTable(ctx, path, table.Options{}) },
-			func(t *table.Table) {
-				item := projects.NewDataset(filepath.Base(path), t)
-				v.host.Add(item)
-				v.host.Start(job.AssignClustersKind, nil, projects.Sources{Data: item.ID, Model: v.item.ID})
-			})
+	modal.ImportTable(v.host, i18n.T("Choose the rows to label"), false, func(data projects.ID) {
+		v.host.Start(job.AssignClustersKind, nil, projects.Sources{Data: data, Model: v.item.ID})
 	})
 }
 
-func (v *View) save() {
-	model := v.item.Model
-	v.host.SaveFile(i18n.T("Save model"), v.item.Name, []view.Format{{Name: i18n.T("Mixture model"), Extension: ".json"}},
-		func(_ context.Context, path string) error { return files.WriteModel(path, model) })
-}
+func (v *View) save() { view.ExportModel(v.host, v.item) }
 
 func (v *View) changeSettings() {
 	settings := job.Defaults[job.Cluster]()

@@ -13,6 +13,7 @@ import (
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/mixture"
 	"github.com/credence-bn/credence/gui/grid"
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/plot"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/projects"
@@ -37,7 +38,7 @@ type View struct {
 	datasets []projects.Item
 	dataset  projects.Item
 
-	rows, across, up *widget.Select
+	rows, across, up *modal.Select
 	slider           *widget.Slider
 	iteration        *view.Text
 	problem          *view.Text
@@ -61,22 +62,17 @@ func New(host view.Host, item projects.Item) *View {
 	host.Go("", func(context.Context) func() {
 		model, err := mixture.Unmarshal(item.Model.File)
 		if err != nil {
-			return func() { v.fill(view.Empty(i18n.T("This model cannot be read"), err.Error())) }
+			return func() { view.Fill(v.root, view.Empty(i18n.T("This model cannot be read"), err.Error())) }
 		}
 		axes := clusterchart.Axes(model)
 		return func() {
 			v.model, v.axes, v.steps = model, axes, stops(model)
 			content := v.layOut()
 			v.Update(v.item)
-			v.fill(content)
+			view.Fill(v.root, content)
 		}
 	})
 	return v
-}
-
-func (v *View) fill(content fyne.CanvasObject) {
-	v.root.Objects[0] = content
-	v.root.Refresh()
 }
 
 // stops lists the steps that kept their components, and then the model.
@@ -111,9 +107,6 @@ func (v *View) Update(item projects.Item) {
 	}
 	v.redraw()
 }
-
-// Close is for view.View.
-func (v *View) Close() {}
 
 // Commands lets the menus save the model and the main picture.
 func (v *View) Commands() view.Commands {

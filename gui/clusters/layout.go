@@ -10,7 +10,9 @@ import (
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/gui/grid"
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/plot"
+	"github.com/credence-bn/credence/gui/report"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/render/chart"
 	"github.com/credence-bn/credence/render/clusterchart"
@@ -35,7 +37,7 @@ func (v *View) layOut() fyne.CanvasObject {
 	}
 	var lower fyne.CanvasObject = container.NewBorder(view.Inset(0, 6, view.Heading(i18n.T("Means ± standard deviations")).Clipped()), nil, nil, nil, v.components)
 	if v.run != nil && len(v.run.Notes) > 0 {
-		lower = beside(lower, container.NewVBox(view.Inset(8, 10, view.Notice(v.run.Notes...))))
+		lower = beside(lower, container.NewVBox(view.Inset(8, 10, report.Notes(v.run.Notes))))
 	}
 	const headings, row = 66, 26
 	lower = view.AtLeast(fyne.NewSize(0, float32(headings+row*min(max(len(v.model.Components), 3), 4))), lower)
@@ -68,19 +70,19 @@ func (v *View) choosers() fyne.CanvasObject {
 	}
 	overview := clusterchart.Overview(v.axes)
 	changed := func(string) { v.redraw() }
-	v.across = &widget.Select{Options: names, Selected: overview[0].Name, OnChanged: changed}
-	v.up = &widget.Select{Options: slices.Insert(slices.Clone(names), 0, i18n.T("Density curve")), OnChanged: changed}
+	v.across, v.up = modal.NewSelect(names, changed), modal.NewSelect(slices.Concat([]string{i18n.T("Density curve")}, names), changed)
+	v.across.Selected = overview[0].Name
 	if v.up.Selected = v.up.Options[0]; len(overview) > 1 {
 		v.up.Selected = overview[1].Name
 	}
-	v.rows = &widget.Select{PlaceHolder: i18n.T("No dataset"), OnChanged: func(string) {
+	v.rows = modal.NewSelect(nil, func(string) {
 		v.dataset = v.datasets[v.rows.SelectedIndex()]
 		v.redraw()
-	}}
-	captioned := func(caption string, s *widget.Select) fyne.CanvasObject {
+	})
+	v.rows.PlaceHolder = i18n.T("No dataset")
+	captioned := func(caption string, s *modal.Select) fyne.CanvasObject {
 		return container.NewBorder(nil, nil, view.Muted(caption), nil, s)
 	}
-	v.across.PlaceHolder, v.up.PlaceHolder = "…", "…" // a Select is at least as wide as its placeholder
 	return view.Inset(4, 6, container.NewGridWithRows(1, captioned("X", v.across), captioned("Y", v.up), captioned(i18n.T("Data"), v.rows)))
 }
 

@@ -5,6 +5,8 @@
 package cpt
 
 import (
+	"context"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -23,7 +25,8 @@ type Table struct {
 	host   view.Host
 	edited func(doc *network.Document, label string)
 
-	doc *network.Document
+	doc   *network.Document
+	edits view.Edits[*network.Document]
 	// name is the node on show, or "" for none, and v is its index.
 	name string
 	v    int
@@ -38,6 +41,7 @@ type Table struct {
 func New(host view.Host, edited func(doc *network.Document, label string)) *Table {
 	t := &Table{host: host, edited: edited, grid: grid.New(grid.Content{}), title: view.Heading("").Clipped(), drafts: view.Problem("").Clipped()}
 	t.ExtendBaseWidget(t)
+	t.edits.Host, t.edits.Now = host, func() *network.Document { return t.doc }
 	t.grid.Across, t.grid.MinRows = true, 2
 	t.grid.OnEdit, t.grid.OnPaste, t.grid.OnClear, t.grid.Menu = t.typed, t.paste, t.clear, t.menu
 	t.noisy = t.button("", t.openNoisy)
@@ -142,11 +146,29 @@ func (t *Table) refreshBar() {
 	view.Enable(t.noisy, len(node.Parents) > 0 && len(node.States) > 1)
 }
 
-// apply takes the outcome of an edit.
-func (t *Table) apply(label string, doc *network.Document, err error) error {
-	if err == nil && doc != t.doc {
-		t.load(doc, t.name)
-		t.edited(doc, label)
-	}
-	return err
+// edit changes the table on show, which change is given by its place in the document. It returns the refusal
+// of a quick edit. That of an edit which had to go to the background is shown when it comes.
+func (t *Table) edit(label string, cells int, change func(doc *network.Document, v int) (*network.Document, error)) (refusal error) {
+	const quickCells = 20_000
+	shown, parents := t.node(), t.doc.Net.Names(t.node().Parents)
+	complain := func(err error) { refusal = err }
+	t.edits.Add(view.Edit[*network.Document]{Label: label, Slow: cells > quickCells || view.Heavy(t.doc),
+		Make: func(_ context.Context, doc *network.Document) (*network.Document, error) {
+			v, ok := doc.Net.Index(shown.Name)
+			if !ok || len(doc.Net.Node(v).CPT) != len(shown.CPT) || !slices.Equal(doc.Net.Node(v).States, shown.States) ||
+				!slices.Equal(doc.Net.Names(doc.Net.Node(v).Parents), parents) {
+				return nil, i18n.Errorf("The network changed while its table was being filled, so the table was left as it was.")
+			}
+			return change(doc, v)
+		},
+		Done: func(doc *network.Document, err error) {
+			if err != nil {
+				complain(err)
+			} else if doc != t.doc {
+				t.load(doc, t.name)
+				t.edited(doc, label)
+			}
+		}})
+	complain = t.host.Fail
+	return refusal
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
@@ -134,17 +133,17 @@ func (f *noisyForm) table() []float64 {
 func (t *Table) openNoisy() {
 	f, name := newNoisyForm(t.doc.Net, t.v), t.name
 	ends := []string{f.node.States[0], f.node.States[len(f.node.States)-1]}
-	absent := &widget.RadioGroup{Options: ends, Selected: ends[1], Horizontal: true, Required: true, OnChanged: func(state string) {
+	absent := modal.NewSelect(ends, func(state string) {
 		f.reversed = state == ends[0]
 		f.grid.Update(f.content())
-	}}
-	if f.reversed {
+	})
+	if absent.Selected = ends[1]; f.reversed {
 		absent.Selected = ends[0]
 	}
 	about := view.Muted(i18n.T("Give the chance that each cause, acting alone, brings about each state. Causes act independently, and the strongest effect wins. This replaces the whole table."))
-	body := container.NewVBox(about.Wrapped(), container.NewHBox(view.Body(i18n.T("With no cause at work, the state is")), absent), f.grid)
+	body := container.NewVBox(about.Wrapped(), container.NewHBox(view.Body(i18n.T("With no cause at work, the state is")), view.Wide(160, absent)), f.grid)
 	modal.Show(t.host.Window().Canvas(), noisyName(f.node), 540, body, modal.Cancel(), modal.Answer{Label: i18n.T("Fill table"), Check: f.check, Do: func() {
-		t.grid.Complain(t.work(noisyName(f.node), len(f.node.CPT), func(doc *network.Document) (*network.Document, error) {
+		t.grid.Complain(t.edit(noisyName(f.node), len(f.node.CPT), func(doc *network.Document, _ int) (*network.Document, error) {
 			return doc.SetTable(name, f.table())
 		}))
 	}})

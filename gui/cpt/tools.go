@@ -1,7 +1,6 @@
 package cpt
 
 import (
-	"context"
 	"maps"
 	"slices"
 
@@ -10,11 +9,7 @@ import (
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
 	"github.com/credence-bn/credence/gui/grid"
-	"github.com/credence-bn/credence/gui/view"
 )
-
-// quickCells is the most cells that are worked on while the window waits.
-const quickCells = 20_000
 
 // Normalise scales the draft rows in the selection to sum to 1, or all drafts if it holds none.
 func (t *Table) Normalise() {
@@ -41,7 +36,7 @@ func (t *Table) Complement() { t.grid.Complain(t.complement(t.grid.Selection()))
 
 // Uniform makes the selected rows uniform.
 func (t *Table) Uniform() {
-	t.grid.Complain(t.rewrite(i18n.T("Make uniform"), rowsOf(t.grid.Selection()), func(_ int, values []float64) error {
+	t.grid.Complain(t.rewrite(i18n.T("Make uniform"), t.grid.Selection(), func(_ int, values []float64) error {
 		clear(values)
 		network.Normalise(values, len(values))
 		return nil
@@ -49,7 +44,7 @@ func (t *Table) Uniform() {
 }
 
 func (t *Table) complement(cells grid.Range) error {
-	return t.rewrite(i18n.T("Complement"), rowsOf(cells), func(_ int, values []float64) error {
+	return t.rewrite(i18n.T("Complement"), cells, func(_ int, values []float64) error {
 		chosen := values[cells.First.Column : cells.Last.Column+1]
 		others := total(values[:cells.First.Column]) + total(values[cells.Last.Column+1:])
 		if others > 1+1e-12 {
@@ -64,72 +59,60 @@ func (t *Table) complement(cells grid.Range) error {
 }
 
 func (t *Table) clear(cells grid.Range) error {
-	return t.rewrite(i18n.T("Clear probabilities"), rowsOf(cells), func(_ int, values []float64) error {
+	return t.rewrite(i18n.T("Clear probabilities"), cells, func(_ int, values []float64) error {
 		clear(values[cells.First.Column : cells.Last.Column+1])
 		return nil
 	})
 }
 
-func rowsOf(cells grid.Range) []int {
-	rows := make([]int, cells.Rows())
-	for i := range rows {
-		rows[i] = cells.First.Row + i
-	}
-	return rows
-}
+// A rowChange alters a copy of a row as it is shown.
+type rowChange func(row int, values []float64) error
 
 // rewriteDrafts falls back on all drafts because Enter has usually moved on from the row just typed.
-func (t *Table) rewriteDrafts(label string, change func(row int, values []float64) error) error {
-	all, cells := slices.Sorted(maps.Keys(t.doc.Drafts[t.name])), t.grid.Selection()
-	all = slices.DeleteFunc(all, func(row int) bool { return row < 0 || row >= t.node().Rows() })
-	if len(all) == 0 {
+func (t *Table) rewriteDrafts(label string, change rowChange) error {
+	drafts, cells := len(t.doc.Drafts[t.name]), t.grid.Selection()
+	if drafts == 0 && !t.edits.Busy() {
 		t.host.Status(i18n.T("Every row already sums to 1."))
 		return nil
 	}
-	rows := slices.DeleteFunc(slices.Clone(all), func(row int) bool { return row < cells.First.Row || row > cells.Last.Row })
-	if len(rows) == 0 {
-		rows = all
-	}
-	return t.rewrite(label, rows, change)
-}
-
-// rewrite lets change alter a copy of each row as it is shown, and enters the results as if typed.
-func (t *Table) rewrite(label string, rows []int, change func(row int, values []float64) error) error {
-	name, v := t.name, t.v
-	return t.work(label, len(rows)*len(t.node().States), func(doc *network.Document) (*network.Document, error) {
-		changed := network.Drafts{}
-		for _, row := range rows {
-			shown, _ := doc.TypedRow(v, row)
-			values := slices.Clone(shown)
-			if err := change(row, values); err != nil {
-				return nil, err
-			}
-			if !slices.Equal(values, shown) {
-				changed[row] = values
-			}
+	return t.edit(label, drafts*len(t.node().States), func(doc *network.Document, v int) (*network.Document, error) {
+		node := doc.Net.Node(v)
+		all := slices.DeleteFunc(slices.Sorted(maps.Keys(doc.Drafts[node.Name])), func(row int) bool { return row < 0 || row >= node.Rows() })
+		rows := slices.DeleteFunc(slices.Clone(all), func(row int) bool { return row < cells.First.Row || row > cells.Last.Row })
+		if len(rows) == 0 {
+			rows = all
 		}
-		if len(changed) == 0 {
-			return doc, nil
-		}
-		return doc.TypeRows(name, changed)
+		return rewritten(doc, v, rows, change)
 	})
 }
 
-// work makes an edit of so many cells, in the background if they are many.
-func (t *Table) work(label string, cells int, edit func(*network.Document) (*network.Document, error)) error {
-	before := t.doc
-	if cells <= quickCells {
-		doc, err := edit(before)
-		return t.apply(label, doc, err)
-	}
-	view.Load(t.host, label, func(context.Context) (*network.Document, error) { return edit(before) }, func(doc *network.Document) {
-		if t.doc != before {
-			t.host.Fail(i18n.Errorf("The network changed while its table was being filled, so the table was left as it was."))
-			return
+func (t *Table) rewrite(label string, cells grid.Range, change rowChange) error {
+	return t.edit(label, cells.Rows()*len(t.node().States), func(doc *network.Document, v int) (*network.Document, error) {
+		rows := make([]int, cells.Rows())
+		for i := range rows {
+			rows[i] = cells.First.Row + i
 		}
-		_ = t.apply(label, doc, nil) // It returns only the error that it is given.
+		return rewritten(doc, v, rows, change)
 	})
-	return nil
+}
+
+// rewritten enters the changed rows of node v as if they had been typed.
+func rewritten(doc *network.Document, v int, rows []int, change rowChange) (*network.Document, error) {
+	changed := network.Drafts{}
+	for _, row := range rows {
+		shown, _ := doc.TypedRow(v, row)
+		values := slices.Clone(shown)
+		if err := change(row, values); err != nil {
+			return nil, err
+		}
+		if !slices.Equal(values, shown) {
+			changed[row] = values
+		}
+	}
+	if len(changed) == 0 {
+		return doc, nil
+	}
+	return doc.TypeRows(doc.Net.Node(v).Name, changed)
 }
 
 func (t *Table) menu(at grid.Place) []*fyne.MenuItem {
@@ -155,7 +138,7 @@ func (t *Table) moveItems(label string, names []string, i int, reorder func(*net
 		return &fyne.MenuItem{Label: text, Disabled: j < 0 || j >= len(names), Action: func() {
 			order := slices.Clone(names)
 			order[i], order[j] = order[j], order[i]
-			t.grid.Complain(t.work(label, cells, func(doc *network.Document) (*network.Document, error) { return reorder(doc, name, order) }))
+			t.grid.Complain(t.edit(label, cells, func(doc *network.Document, _ int) (*network.Document, error) { return reorder(doc, name, order) }))
 		}}
 	}
 	return []*fyne.MenuItem{swap(i18n.T("Move left"), i-1), swap(i18n.T("Move right"), i+1)}

@@ -40,9 +40,8 @@ func spread(block [][]string) [][]string {
 
 // enter puts a block of numbers into the table: all of them, or with an error none.
 func (t *Table) enter(label string, into grid.Range, block [][]string) error {
-	v := t.v
 	cells := max(len(block)*len(block[0]), into.Rows()*into.Columns())
-	return t.work(label, cells, func(doc *network.Document) (*network.Document, error) {
+	return t.edit(label, cells, func(doc *network.Document, v int) (*network.Document, error) {
 		block := spread(block)
 		for len(block) > 1 && strings.TrimSpace(strings.Join(block[len(block)-1], "")) == "" {
 			block = block[:len(block)-1]

@@ -11,6 +11,7 @@ import (
 	"github.com/credence-bn/credence/engine/table"
 	"github.com/credence-bn/credence/gui/grid"
 	"github.com/credence-bn/credence/gui/modal"
+	"github.com/credence-bn/credence/gui/view"
 )
 
 const (
@@ -53,16 +54,7 @@ func (v *View) paste(into grid.Range, block [][]string) error {
 			return tooMany
 		}
 	}
-	if v.corrections != nil || len(changes)*v.table().Rows() > quickRows {
-		v.corrections = append(v.corrections, changes...)
-		v.correctInBackground()
-		return nil
-	}
-	t, err := corrected(context.Background(), v.table(), changes)
-	if err == nil {
-		v.commit(t)
-	}
-	return err
+	return v.correct(changes)
 }
 
 // corrected makes all the corrections that it can, and returns the first refusal.
@@ -81,41 +73,64 @@ func corrected(ctx context.Context, t *table.Table, changes []correction) (*tabl
 	return t, refusal
 }
 
-func (v *View) correctInBackground() {
-	before, changes := v.table(), slices.Clip(v.corrections)
+// correct returns the refusal of quick corrections. That of those made in the background is shown when it comes.
+func (v *View) correct(changes []correction) (refusal error) {
+	for _, c := range changes {
+		v.waiting[grid.Place{Row: c.row, Column: c.column}] = c.text
+	}
+	complain := func(err error) { refusal = err }
+	v.edits.Add(view.Edit[*table.Table]{Label: i18n.T("Correct cell"), Slow: len(changes)*v.table().Rows() > quickRows,
+		Make: func(ctx context.Context, t *table.Table) (*table.Table, error) { return corrected(ctx, t, changes) },
+		Done: func(t *table.Table, err error) {
+			if !v.edits.Busy() {
+				clear(v.waiting)
+			}
+			if t != v.table() {
+				v.corrected = t
+				v.edit(i18n.T("Correct cell"), t)
+			}
+			if v.grid.Refresh(); err != nil {
+				complain(err)
+			}
+		}})
+	complain = v.host.Fail
 	v.grid.Refresh()
-	v.correcting.stop()
-	v.correcting.cancel = v.host.Go("", func(ctx context.Context) func() {
-		t, err := corrected(ctx, before, changes)
-		return func() {
-			if v.table() != before {
-				v.correctInBackground()
-				return
-			}
-			v.corrections = nil
-			if v.commit(t); err != nil {
-				v.host.Fail(err)
-			}
-		}
+	return refusal
+}
+
+// renameColumn asks for a column's new name.
+func (v *View) renameColumn(column int) {
+	old := v.table().Columns()[column].Name()
+	modal.AskName(v.host.Window().Canvas(), i18n.T("Rename the column"), old, func(name string) {
+		v.edits.Add(view.Edit[*table.Table]{Label: i18n.T("Rename the column"), Slow: true,
+			Make: func(_ context.Context, t *table.Table) (*table.Table, error) { return renamed(t, old, name) },
+			Done: func(t *table.Table, err error) {
+				if err != nil {
+					v.host.Fail(err)
+				} else if t != v.table() {
+					v.edit(i18n.T("Rename the column"), t)
+				}
+			}})
 	})
 }
 
-// typedInto is the text of a correction that has yet to be made.
-func (v *View) typedInto(row, column int) (string, bool) {
-	for _, c := range slices.Backward(v.corrections) {
-		if c.row == row && c.column == column {
-			return c.text, true
+// renamed also follows the name where other columns are binned by this one.
+func renamed(t *table.Table, old, name string) (_ *table.Table, err error) {
+	columns, at := slices.Clone(t.Columns()), slices.Index(t.Names(), old)
+	if at < 0 || name == old {
+		return t, nil
+	} else if slices.Contains(t.Names(), name) {
+		return nil, i18n.Errorf("There is already a column called %q.", name)
+	}
+	columns[at] = columns[at].Named(name)
+	t = table.New(columns...).WithNotes(t.Notes()...)
+	for i, c := range columns {
+		if choices := c.Choices(); choices.Binning.Class == old && err == nil {
+			choices.Binning.Class = name
+			t, err = t.WithChoices(i, choices)
 		}
 	}
-	return "", false
-}
-
-func (v *View) commit(t *table.Table) {
-	if t != v.table() {
-		v.corrected = t
-		v.edit(i18n.T("Correct cell"), t)
-	}
-	v.grid.Refresh()
+	return t, err
 }
 
 func (v *View) edit(label string, t *table.Table) {
@@ -127,15 +142,9 @@ func (v *View) edit(label string, t *table.Table) {
 	}
 }
 
-// Settle implements view.Drafter. It waits for corrections, which a save must not leave out.
+// Settle implements view.Drafter.
 func (v *View) Settle() (unfinished string) {
 	err := v.grid.Commit()
-	if v.corrections != nil {
-		v.correcting.stop()
-		t, refusal := corrected(context.Background(), v.table(), v.corrections)
-		v.corrections, err = nil, cmp.Or(err, refusal)
-		v.commit(t)
-	}
 	refusal := v.side.settings.Settle()
 	if err != nil {
 		return i18n.T("A cell of %s could not be corrected: %v.", v.item.Name, err)
@@ -147,9 +156,8 @@ func (v *View) Settle() (unfinished string) {
 
 // editLongText corrects a text that is too long to be typed in its cell.
 func (v *View) editLongText(at grid.Place) {
-	const longest = 20_000 // bytes: beyond this an entry takes too long to lay out
 	c, row := v.table().Columns()[at.Column], v.shown.row(at.Row)
-	if len(c.Cell(row)) > longest {
+	if view.TooLong(c.Cell(row)) {
 		v.grid.Complain(i18n.Errorf("This text is too long to edit here. Copy it, edit it elsewhere and paste it back."))
 		return
 	}
@@ -158,8 +166,7 @@ func (v *View) editLongText(at grid.Place) {
 	entry.MultiLine, entry.Wrapping = true, fyne.TextWrapWord
 	entry.SetMinRowsVisible(18)
 	modal.Show(canvas, i18n.T("Row %d of %s", row+1, c.Name()), 680, entry, modal.Cancel(), modal.Answer{Label: i18n.T("Correct"), Do: func() {
-		v.corrections = append(v.corrections, correction{row, at.Column, entry.Text})
-		v.correctInBackground()
+		v.grid.Complain(v.correct([]correction{{row, at.Column, entry.Text}}))
 	}})
 	entry.SetText(c.Cell(row))
 	canvas.Focus(entry)

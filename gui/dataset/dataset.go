@@ -18,6 +18,7 @@ import (
 	"github.com/credence-bn/credence/engine/parallel"
 	"github.com/credence-bn/credence/engine/table"
 	"github.com/credence-bn/credence/gui/grid"
+	"github.com/credence-bn/credence/gui/report"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/projects"
 )
@@ -40,11 +41,13 @@ type View struct {
 	// shown is the result of the last query to finish, and profiles are of those rows.
 	shown    *listing
 	profiles map[*table.Column]*profile
-	// corrections have been typed, and are being made in the background. corrected is the table they gave.
-	corrections []correction
-	corrected   *table.Table
+	edits    view.Edits[*table.Table]
+	// waiting has the texts of corrections that are being made, by their places in the table. corrected is the
+	// table that the last gave.
+	waiting   map[grid.Place]string
+	corrected *table.Table
 
-	listing, profiling, correcting, paging task
+	listing, profiling, paging view.Latest
 
 	page    page
 	tabs    []*widget.Button
@@ -52,7 +55,6 @@ type View struct {
 	side    *sidePanel
 	search  *widget.Entry
 	count   *view.Text
-	export  *widget.Button
 	chips   *fyne.Container
 	bar     *fyne.Container
 	rows    fyne.CanvasObject
@@ -60,23 +62,15 @@ type View struct {
 	content *fyne.Container
 }
 
-// A task is background work of which only the latest matters.
-type task struct{ cancel func() }
-
-func (t *task) stop() {
-	if t.cancel != nil {
-		t.cancel()
-	}
-}
-
-func restart[T any](t *task, host view.Host, label string, work func(context.Context) (T, error), then func(T)) {
-	t.stop()
-	t.cancel = view.Load(host, label, work, then)
+// restart is view.Load for work of which only the latest matters.
+func restart[T any](latest *view.Latest, host view.Host, label string, work func(context.Context) (T, error), then func(T)) {
+	latest.Is(view.Load(host, label, work, then))
 }
 
 // New returns a view of an item that has a table.
 func New(host view.Host, item projects.Item) *View {
 	v := &View{host: host, item: item, count: view.Muted(""), pages: container.NewStack(), chips: container.NewHBox()}
+	v.waiting, v.edits.Host, v.edits.Now = map[grid.Place]string{}, host, v.table
 	v.grid = grid.New(v.gridContent())
 	v.grid.OnHeader, v.grid.Menu = v.cycleSort, v.menu
 	v.grid.OnEdit, v.grid.OnPaste, v.grid.OnClear = v.typed, v.paste, v.clear
@@ -106,9 +100,8 @@ func (v *View) toolbar() fyne.CanvasObject {
 	v.search = &widget.Entry{PlaceHolder: i18n.T("Search all columns"), OnChanged: func(text string) {
 		v.ask(func(q *query) { q.search = strings.TrimSpace(text) })
 	}}
-	left.Add(view.Inset(0, 8, view.Wide(190, v.search)))
-	v.export = view.Flat(i18n.T("Export…"), theme.DownloadIcon(), v.chooseExport)
-	v.bar = container.NewBorder(nil, nil, left, container.NewHBox(v.count, v.export), container.NewHScroll(v.chips))
+	left.Add(view.Inset(0, 8, container.NewCenter(view.Wide(190, v.search))))
+	v.bar = container.NewBorder(nil, nil, left, container.NewCenter(v.count), container.NewHScroll(v.chips))
 	return view.Inset(4, 8, v.bar)
 }
 
@@ -128,41 +121,26 @@ func (v *View) notice() fyne.CanvasObject {
 func (v *View) showPage(p page) {
 	v.page = p
 	for i, tab := range v.tabs {
-		if tab.Importance = widget.LowImportance; page(i) == p {
-			tab.Importance = widget.MediumImportance
-		}
-		tab.Refresh()
+		view.Press(tab, widget.MediumImportance, page(i) == p)
 	}
-	show := func(content fyne.CanvasObject) {
-		v.pages.Objects = []fyne.CanvasObject{content}
-		v.pages.Refresh()
-	}
-	v.paging.stop()
+	v.paging.Stop()
 	switch t := v.table(); p {
 	case rowsPage:
-		show(v.rows)
+		view.Fill(v.pages, v.rows)
 	case patternsPage:
 		restart(&v.paging, v.host, i18n.T("Finding the patterns of gaps"), func(ctx context.Context) (*gapSurvey, error) { return surveyGaps(ctx, t) },
-			func(s *gapSurvey) { show(gapsPage(s, v.addFilter)) })
+			func(s *gapSurvey) { view.Fill(v.pages, gapsPage(s, v.addFilter)) })
 	case notesPage:
 		restart(&v.paging, v.host, "", func(context.Context) ([]string, error) { return append(t.Notes(), t.ColumnNotes()...), nil },
-			func(notes []string) { show(notesContent(notes)) })
+			func(notes []string) { view.Fill(v.pages, notesContent(notes)) })
 	}
 }
 
 func notesContent(notes []string) fyne.CanvasObject {
-	const most = 60 // Each is a widget, and a table may have thousands of columns.
 	if len(notes) == 0 {
 		return view.Empty(i18n.T("No notes"), i18n.T("Nothing had to be assumed about this table, and no column is left out."))
 	}
-	lines := container.NewVBox(view.Heading(i18n.T("What was understood of this table")))
-	for _, note := range notes[:min(len(notes), most)] {
-		lines.Add(view.Body(note).Wrapped())
-	}
-	if len(notes) > most {
-		lines.Add(view.Muted(i18n.T("There are more. Select a column to see its own notes beside the rows.")))
-	}
-	return view.Page(lines)
+	return view.Page(view.Heading(i18n.T("What was understood of this table")), report.Notes(notes))
 }
 
 // Content implements view.View.
@@ -196,13 +174,6 @@ func (v *View) Update(item projects.Item) {
 
 // sameNumbers reports whether two slices are the very same memory.
 func sameNumbers(a, b []float64) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
-
-// Close implements view.View.
-func (v *View) Close() {
-	for _, t := range []task{v.listing, v.profiling, v.correcting, v.paging, v.side.noting} {
-		t.stop()
-	}
-}
 
 // Commands implements view.Commander.
 func (v *View) Commands() view.Commands {

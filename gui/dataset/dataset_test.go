@@ -130,7 +130,7 @@ func TestChangingAColumnsSettingsIsAnEdit(t *testing.T) {
 	host.Wait()
 	host.Screenshot("dataset-settings")
 	for _, object := range test.LaidOutObjects(v.side.settings) {
-		if kinds, ok := object.(*widget.Select); ok && kinds.Selected == "Numeric" {
+		if kinds, ok := object.(*modal.Select); ok && kinds.Selected == "Numeric" {
 			kinds.SetSelected("Categorical")
 		}
 	}
@@ -178,6 +178,7 @@ func TestNoCorrectionOfALargeTableIsLost(t *testing.T) {
 	host.Wait()
 	typeInto(v, grid.Place{Row: 2*quickRows - 1, Column: 2}, "4")
 	v.Settle()
+	host.Wait()
 	if x := host.Item().Table.Columns()[2]; x.Cell(0) != "1" || x.Cell(2) != "3" || x.Cell(2*quickRows-1) != "4" || len(host.Errors) != 1 {
 		t.Errorf("the cells are %v, and the errors %v", x.Numbers()[:3], host.Errors)
 	}
@@ -293,7 +294,7 @@ func BenchmarkAMillionRows(b *testing.B) {
 	item := projects.NewDataset("large", data)
 	host := viewtest.New(b, item)
 	for name, work := range map[string]func(){
-		"open":    func() { New(host, item).Close() },
+		"open":    func() { New(host, item) },
 		"sort":    func() { testkit.Must(query{sortBy: "x"}.run(b.Context(), data)) },
 		"filter":  func() { testkit.Must(query{filters: []filter{{column: "V1", value: "s0"}}}.run(b.Context(), data)) },
 		"search":  func() { testkit.Must(query{search: "s3"}.run(b.Context(), data)) },

@@ -11,23 +11,36 @@ import (
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
 	"github.com/credence-bn/credence/engine/table"
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/projects"
 )
 
 // evidenceItem offers the networks in which a row can be the evidence, less the cell in one column, if any.
+// If there are many it offers them all, since matching each would be slow.
 func (v *View) evidenceItem(label string, place int, except *table.Column) *fyne.MenuItem {
-	row, networks := v.shown.row(place), fyne.NewMenu("")
-	for _, item := range v.host.Project().Items(projects.Network) {
+	const mostMatched = 10
+	row, networks := v.shown.row(place), v.host.Project().Items(projects.Network)
+	if len(networks) > mostMatched {
+		var names []string
+		for _, item := range networks {
+			names = append(names, item.Name)
+		}
+		return fyne.NewMenuItem(i18n.T("%s…", label), func() {
+			modal.PickOne(v.host.Window().Canvas(), label, names, "", func(name string) { v.useAsEvidence(networks[slices.Index(names, name)], row, except) })
+		})
+	}
+	var items []*fyne.MenuItem
+	for _, item := range networks {
 		matched := v.table().Match(item.Network.Net.Variables())
 		if slices.ContainsFunc(matched, func(c *table.Column) bool { return c != nil && (except == nil || c == except) }) {
-			networks.Items = append(networks.Items, fyne.NewMenuItem(item.Name, func() { v.useAsEvidence(item, row, except) }))
+			items = append(items, fyne.NewMenuItem(item.Name, func() { v.useAsEvidence(item, row, except) }))
 		}
 	}
-	if networks.Items == nil {
-		networks.Items = []*fyne.MenuItem{{Label: i18n.T("No network has a node of such a name"), Disabled: true}}
+	if items == nil {
+		items = []*fyne.MenuItem{{Label: i18n.T("No network has a node of such a name"), Disabled: true}}
 	}
-	return &fyne.MenuItem{Label: label, ChildMenu: networks}
+	return view.Submenu(label, items...)
 }
 
 type rowEvidence struct {
@@ -59,6 +72,10 @@ func (v *View) useAsEvidence(target projects.Item, row int, except *table.Column
 	view.Load(v.host, "", func(context.Context) (rowEvidence, error) { return evidenceOf(t, row, net.Variables(), except) }, func(e rowEvidence) {
 		item, ok := v.host.Project().Item(target.ID)
 		if !ok || item.Network.Net != net {
+			return
+		}
+		if len(e.findings)+len(e.misfits) == 0 {
+			v.host.Status(i18n.T("Row %d has no value for any node of %s.", row+1, item.Name))
 			return
 		}
 		item.Network = item.Network.SetEvidence(e.findings)

@@ -16,6 +16,7 @@ import (
 	"github.com/credence-bn/credence/gui/grid"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/render"
+	"github.com/credence-bn/credence/render/figure"
 )
 
 // A gapSurvey says which columns go missing together.
@@ -107,14 +108,14 @@ func (s *gapSurvey) content() grid.Content {
 		Figure: func(column int, area render.Rect, palette render.Palette) []render.Shape {
 			gaps := share(s.columns[column].Missing())
 			return append(gapStrip(render.XYWH(area.Min.X, area.Max.Y-3, area.W(), 3), gaps, palette),
-				render.Text{Text: percent(gaps), At: area.Min.Add(render.Pt(0, 8)), Size: 12, Colour: palette.Muted})
+				render.Text{Text: figure.Percent(gaps), At: area.Min.Add(render.Pt(0, 8)), Size: 12, Colour: palette.Muted})
 		},
 		RowHeaders: []grid.RowHeader{
 			{Title: i18n.T("Rows"), Cell: func(row int) grid.Cell {
 				return grid.Cell{Text: strconv.Itoa(s.patterns[row].rows), Align: render.Right}
 			}},
 			{Title: i18n.T("Share"), Cell: func(row int) grid.Cell {
-				return grid.Cell{Text: percent(share(s.patterns[row].rows)), Align: render.Right, Tone: grid.Muted}
+				return grid.Cell{Text: figure.Percent(share(s.patterns[row].rows)), Align: render.Right, Tone: grid.Muted}
 			}},
 		},
 		Cell: func(row, column int) grid.Cell {
@@ -133,7 +134,7 @@ func gapsPage(s *gapSurvey, chosen func(filter)) fyne.CanvasObject {
 	}
 	rows := float64(s.table.Rows())
 	summary := i18n.T("Gaps make up %s of the whole table, and %s of its rows are complete. Each line below is one pattern of gaps: double-click it to see its rows.",
-		percent(float64(s.cells)/rows/float64(len(s.table.Columns()))), percent(float64(s.complete)/rows))
+		figure.Percent(float64(s.cells)/rows/float64(len(s.table.Columns()))), figure.Percent(float64(s.complete)/rows))
 	patterns := grid.New(s.content())
 	patterns.OnActivate = func(at grid.Place) { chosen(s.filter(at.Row)) }
 	return container.NewBorder(view.Inset(0, 4, view.Muted(summary).Wrapped()), nil, nil, nil, patterns)

@@ -162,21 +162,10 @@ func gapStrip(area render.Rect, share float64, palette render.Palette) []render.
 	return shapes
 }
 
-// figure rounds a number to six figures, but keeps all of its whole part.
-func figure(x float64) string {
+// rounded rounds a number to six figures, but keeps all of its whole part.
+func rounded(x float64) string {
 	if size := math.Abs(x); size >= 1e5 && size < 1e15 {
 		return strconv.FormatFloat(x, 'f', 0, 64)
 	}
 	return strconv.FormatFloat(x, 'g', 6, 64)
-}
-
-// percent never rounds a few to none, or most to all.
-func percent(share float64) string {
-	switch {
-	case share > 0 && share < 0.001:
-		return "<0.1%"
-	case share > 0.999 && share < 1:
-		return ">99.9%"
-	}
-	return strconv.FormatFloat(100*share, 'f', 1, 64) + "%"
 }

@@ -13,8 +13,9 @@ import (
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/table"
 	"github.com/credence-bn/credence/gui/grid"
+	"github.com/credence-bn/credence/gui/importer"
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/view"
-	"github.com/credence-bn/credence/projects/files"
 	"github.com/credence-bn/credence/render"
 )
 
@@ -30,7 +31,7 @@ func (v *View) gridContent() grid.Content {
 		RowHeaders: []grid.RowHeader{{Cell: func(place int) grid.Cell { return grid.Numbers().Cell(shown.row(place)) }}},
 		Header: func(column int) grid.Cell {
 			c := columns[column]
-			title := grid.Cell{Text: c.Name(), Align: alignOf(c)}
+			title := grid.Cell{Text: c.Name(), Align: importer.AlignOf(c)}
 			if c.Name() == v.query.sortBy {
 				title.Text += map[bool]string{false: " ↑", true: " ↓"}[v.query.descending]
 			}
@@ -47,8 +48,8 @@ func (v *View) gridContent() grid.Content {
 		},
 		Cell: func(place, column int) grid.Cell {
 			c, row := columns[column], shown.row(place)
-			if text, waiting := v.typedInto(row, column); waiting {
-				return grid.Cell{Text: text, Align: alignOf(c), Tone: grid.Muted}
+			if text, waiting := v.waiting[grid.Place{Row: row, Column: column}]; waiting {
+				return grid.Cell{Text: text, Align: importer.AlignOf(c), Tone: grid.Muted}
 			}
 			return cellOf(c, row)
 		},
@@ -56,22 +57,15 @@ func (v *View) gridContent() grid.Content {
 	}
 }
 
-func alignOf(c *table.Column) render.Align {
-	if c.Kind() == table.Numeric {
-		return render.Right
-	}
-	return render.Left
-}
-
 func cellOf(c *table.Column, row int) grid.Cell {
 	const longestNumber = 12 // Longer ones were computed, and their last digits are noise to a reader.
-	shown := grid.Cell{Text: c.Cell(row), Align: alignOf(c)}
+	shown := grid.Cell{Text: c.Cell(row), Align: importer.AlignOf(c)}
 	switch {
 	case c.IsGap(row):
 		shown.Tone, shown.Shade = grid.Warning, 0.2
 	case c.Kind() == table.Numeric && len(shown.Text) > longestNumber:
 		if x, err := strconv.ParseFloat(shown.Text, 64); err == nil {
-			shown.Text = figure(x)
+			shown.Text = rounded(x)
 		}
 	}
 	return shown
@@ -133,6 +127,7 @@ func (v *View) menu(at grid.Place) []*fyne.MenuItem {
 			fyne.NewMenuItem(i18n.T("Sort descending"), func() { v.sortBy(at.Column, c.Name(), true) }),
 			fyne.NewMenuItem(i18n.T("Original order"), func() { v.sortBy(at.Column, "", false) }),
 			fyne.NewMenuItemSeparator(), only(isGap, ""), only(isNotGap, ""), fyne.NewMenuItemSeparator(),
+			fyne.NewMenuItem(i18n.T("Rename column…"), func() { v.renameColumn(at.Column) }),
 			fyne.NewMenuItem(i18n.T("Column settings"), func() {
 				v.grid.Select(grid.Place{Row: v.grid.Active().Row, Column: at.Column})
 				v.side.showSettings(true)
@@ -150,28 +145,22 @@ func (v *View) menu(at grid.Place) []*fyne.MenuItem {
 
 // chooseExport asks which rows are meant, if that is not plain.
 func (v *View) chooseExport() {
-	if unfinished := v.Settle(); unfinished != "" {
-		v.host.Status(unfinished)
-		return
-	}
 	shown := v.shown
 	if shown == nil {
 		v.exportRows(nil)
 		return
 	}
-	menu := fyne.NewMenu("",
-		fyne.NewMenuItem(i18n.T("Export the rows as shown…"), func() { v.exportRows(shown) }),
-		fyne.NewMenuItem(i18n.T("Export the whole table…"), func() { v.exportRows(nil) }))
-	widget.ShowPopUpMenuAtRelativePosition(menu, v.host.Window().Canvas(), fyne.NewPos(0, v.export.Size().Height), v.export)
+	modal.Ask(v.host.Window().Canvas(), i18n.T("Export table"), i18n.T("The rows are sorted or filtered. Which should the file have?"), modal.Cancel(),
+		modal.Answer{Label: i18n.T("The whole table"), Do: func() { v.exportRows(nil) }},
+		modal.Answer{Label: i18n.T("The rows as shown"), Do: func() { v.exportRows(shown) }})
 }
 
 func (v *View) exportRows(shown *listing) {
 	t := v.table()
-	formats := []view.Format{{Name: i18n.T("Comma-separated values"), Extension: ".csv"}, {Name: i18n.T("Excel workbook"), Extension: ".xlsx"}}
-	v.host.SaveFile(i18n.T("Export table"), v.item.Name, formats, func(ctx context.Context, path string) error {
+	view.ExportTable(v.host, i18n.T("Export table"), v.item.Name, func(context.Context) (*table.Table, error) {
 		if shown == nil {
-			return files.WriteTable(ctx, path, t)
+			return t, nil
 		}
-		return files.WriteTable(ctx, path, t.Subset(shown.rows))
+		return t.Subset(shown.rows), nil
 	})
 }

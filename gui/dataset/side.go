@@ -12,9 +12,11 @@ import (
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/table"
 	"github.com/credence-bn/credence/gui/importer"
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/plot"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/render/chart"
+	"github.com/credence-bn/credence/render/figure"
 )
 
 // A sidePanel describes the column of the active cell and filters by it, or shows its settings.
@@ -23,14 +25,14 @@ type sidePanel struct {
 	// column and profile are what is on show.
 	column  *table.Column
 	profile *profile
-	noting  task
+	noting  view.Latest
 	// opened is whether the settings have ever been shown.
 	opened bool
 
 	name, kind, facts, notes, text *view.Text
 	plot                           *plot.Plot
 	relations                      []relation
-	relation                       *widget.Select
+	relation                       *modal.Select
 	value                          *widget.SelectEntry
 	problem                        *view.Text
 	settings                       *importer.ColumnPanel
@@ -45,7 +47,7 @@ func newSidePanel(v *View) *sidePanel {
 		notes: view.Caption("").Wrapped(), text: view.Body("").Wrapped(), problem: view.Problem("").Wrapped(),
 		plot: plot.New(chart.Chart{}), value: widget.NewSelectEntry(nil),
 	}
-	s.relation = widget.NewSelect(nil, func(string) { view.SetVisible(s.value, s.chosen().takesValue()) })
+	s.relation = modal.NewSelect(nil, func(string) { view.SetVisible(s.value, s.chosen().takesValue()) })
 	s.relation.PlaceHolder = i18n.T("is not a gap") // It is never shown, but sets the width.
 	s.value.OnSubmitted = func(string) { s.addFilter() }
 	s.textCard = view.Card(s.text)
@@ -58,17 +60,16 @@ func newSidePanel(v *View) *sidePanel {
 		container.NewBorder(nil, nil, s.relation, nil, s.value), s.problem,
 		widget.NewButton(i18n.T("Add filter"), s.addFilter),
 	)
-	title := container.NewBorder(nil, nil, nil, container.NewCenter(s.toggle), s.name)
+	rename := view.Flat("", theme.DocumentCreateIcon(), func() { v.renameColumn(v.grid.Active().Column) })
+	title := container.NewBorder(nil, nil, nil, container.NewCenter(container.NewHBox(rename, s.toggle)), s.name)
 	s.sections = container.NewVBox(view.Tight(title, s.kind), s.summary, s.settings)
 	s.content = view.Wide(304, container.NewVScroll(view.Inset(2, 8, s.sections)))
 	return s
 }
 
 func (s *sidePanel) showSettings(show bool) {
-	s.settings.Commit()
-	if s.toggle.Importance = widget.LowImportance; show {
-		s.toggle.Importance = widget.MediumImportance
-	}
+	_ = s.settings.Settle() // a refusal shows in the panel
+	view.Press(s.toggle, widget.MediumImportance, show)
 	view.SetVisible(s.settings, show)
 	view.SetVisible(s.summary, !show)
 	s.refresh()
@@ -88,7 +89,8 @@ func (s *sidePanel) refresh() {
 	}
 	p, text := v.profiles[c], ""
 	if c.Kind() == table.Text && v.shown.count(v.table()) > 0 {
-		text = excerpt(c.Cell(v.shown.row(at.Row)))
+		const longest = 600 // as much as can be laid out at once as the selection moves
+		text = strings.Join(strings.Fields(view.Excerpt(c.Cell(v.shown.row(at.Row)), longest)), " ")
 	}
 	if c == s.column && p == s.profile && text == "" && s.textCard.Hidden {
 		return
@@ -106,19 +108,10 @@ func (s *sidePanel) refresh() {
 	s.content.Refresh()
 }
 
-// excerpt is as much of a text as can be laid out at once as the selection moves.
-func excerpt(text string) string {
-	const longest = 700 // bytes
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "…"
-	}
-	return strings.Join(strings.Fields(text), " ")
-}
-
 func (s *sidePanel) showColumn(c *table.Column) {
 	other := s.column == nil || s.column.Name() != c.Name() || s.column.Kind() != c.Kind()
 	s.column = c
-	s.name.SetText(strings.ReplaceAll(c.Name(), "\n", " "))
+	s.name.SetText(c.Name())
 	s.kind.SetText(kindOf(c))
 	s.problem.Hide()
 	s.notes.Hide()
@@ -127,8 +120,7 @@ func (s *sidePanel) showColumn(c *table.Column) {
 		view.SetVisible(s.notes, len(notes) > 0)
 		s.content.Refresh()
 	})
-	const mostOptions = 50
-	s.value.SetOptions(c.States()[:min(len(c.States()), mostOptions)])
+	s.value.SetOptions(c.States()[:min(len(c.States()), modal.LongestMenu)])
 	if !other {
 		return
 	}
@@ -153,17 +145,10 @@ func (s *sidePanel) showColumn(c *table.Column) {
 }
 
 func kindOf(c *table.Column) string {
-	switch {
-	case c.Role() == table.Weight:
+	if c.Role() == table.Weight {
 		return i18n.T("The number of cases that each row stands for")
-	case c.Kind() == table.Numeric:
-		return i18n.T("Numeric")
-	case c.Kind() == table.Categorical:
-		return i18n.T("Categorical")
-	case c.Kind() == table.ID:
-		return i18n.T("Identifier")
 	}
-	return i18n.T("Text")
+	return importer.KindName(c.Kind())
 }
 
 func facts(c *table.Column, p *profile) string {
@@ -174,13 +159,13 @@ func facts(c *table.Column, p *profile) string {
 	if c.Kind() == table.Categorical {
 		lines = append(lines, i18n.T("States: %d", len(c.States())))
 	} else if c.Kind() == table.Numeric && p.known > 0 {
-		lines = append(lines, i18n.T("From %s to %s", figure(p.span.Min), figure(p.span.Max)),
-			i18n.T("Mean: %s", figure(p.mean)), i18n.T("Standard deviation: %s", figure(p.deviation)))
+		lines = append(lines, i18n.T("From %s to %s", rounded(p.span.Min), rounded(p.span.Max)),
+			i18n.T("Mean: %s", rounded(p.mean)), i18n.T("Standard deviation: %s", rounded(p.deviation)))
 	}
 	if p.gaps == 0 {
 		return strings.Join(append(lines, i18n.T("No gaps")), "\n")
 	}
-	return strings.Join(append(lines, i18n.T("Gaps: %s (%s)", figure(p.gaps), percent(p.gapShare()))), "\n")
+	return strings.Join(append(lines, i18n.T("Gaps: %s (%s)", rounded(p.gaps), figure.Percent(p.gapShare()))), "\n")
 }
 
 func (s *sidePanel) chosen() relation { return s.relations[max(s.relation.SelectedIndex(), 0)] }

@@ -150,8 +150,7 @@ func (j *joining) end(c *Canvas) {
 		c.edit(i18n.T("Forbid arc"), doc.Forbid(arc), nil)
 	default:
 		// The child is selected, since its table has just grown.
-		if joined, err := doc.AddArc(arc.From, arc.To); c.edit(i18n.T("Add arc"), joined, err) {
-			c.Select(Selection{Nodes: []string{arc.To}})
-		}
+		c.rework(Rework{Label: i18n.T("Add arc"), Then: func() { c.Select(Selection{Nodes: []string{arc.To}}) },
+			Make: func(doc *network.Document) (*network.Document, error) { return doc.AddArc(arc.From, arc.To) }})
 	}
 }

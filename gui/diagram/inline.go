@@ -54,10 +54,12 @@ func (e *inlineEntry) editTitle(name string, isNew bool) {
 			label = ""
 		}
 		if doc.Looks[name].Label != "" {
-			return c.edit(label, doc.SetLooks([]string{name}, func(_ string, look *network.Look) { look.Label = text }), nil)
+			c.edit(label, doc.SetLooks([]string{name}, func(_ string, look *network.Look) { look.Label = text }), nil)
+			return true
 		}
-		renamed, err := doc.RenameNode(name, text)
-		return c.edit(label, renamed, err)
+		c.refusal = ""
+		c.rework(Rework{Label: label, Make: func(doc *network.Document) (*network.Document, error) { return doc.RenameNode(name, text) }})
+		return c.refusal == ""
 	}
 	if area, _ := e.area(); !isNew || c.view.Scale < handleZoom {
 		c.bringNear(area)

@@ -85,8 +85,13 @@ func (c *Canvas) appendHover(shapes []render.Shape) []render.Shape {
 		return shapes
 	}
 	unit := 1 / c.view.Scale
-	for _, centre := range c.handles(c.handled(over.node)) {
-		out := centre.Sub(f.Nodes[c.handled(over.node)].Box.Centre()).Unit().Mul(unit)
+	v := c.handled(over.node)
+	for _, centre := range c.handles(v) {
+		// Over an arrowhead, a handle would make the arc seem to point the other way.
+		if !over.handle && slices.ContainsFunc(f.Arcs, func(a figure.Arc) bool { return a.Child == v && a.Line.Distance(centre) < handleRadius*unit }) {
+			continue
+		}
+		out := centre.Sub(f.Nodes[v].Box.Centre()).Unit().Mul(unit)
 		shapes = append(shapes, render.Path{Outline: render.Circle(centre, handleRadius*unit), Fill: p.Accent},
 			render.Path{Outline: render.Polygon(centre.Add(out.Mul(4)), centre.Add(out.Normal().Mul(3.2)).Sub(out.Mul(2)),
 				centre.Sub(out.Normal().Mul(3.2)).Sub(out.Mul(2))), Fill: p.OnAccent})

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"github.com/credence-bn/credence/engine/network"
+	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/render"
 )
 
@@ -103,7 +104,7 @@ func (c *Canvas) MouseDown(e *desktop.MouseEvent) {
 	m := &c.pointer
 	m.at, m.pressedAt, m.pressedOn, m.button, m.dragged = e.Position, e.Position, c.targetAt(e.Position), e.Button, false
 	m.adding = e.Modifier&(fyne.KeyModifierShift|fyne.KeyModifierShortcutDefault) != 0
-	m.double = time.Since(m.clicked) < doubleClick && pixel(e.Position).Sub(pixel(m.clickedAt)).Len() <= slop
+	m.double = time.Since(m.clicked) < doubleClick && view.Point(e.Position).Sub(view.Point(m.clickedAt)).Len() <= slop
 	c.refusal, c.cycle = "", nil
 	if c.tool == SelectTool && !c.panning() {
 		one := c.selectionOf(m.pressedOn)
@@ -128,7 +129,7 @@ func (c *Canvas) DragEnd() {}
 
 func (c *Canvas) drag(to fyne.Position) {
 	m := &c.pointer
-	if m.button == 0 || !m.dragged && pixel(to).Sub(pixel(m.pressedAt)).Len() <= slop {
+	if m.button == 0 || !m.dragged && view.Point(to).Sub(view.Point(m.pressedAt)).Len() <= slop {
 		return
 	}
 	if !m.dragged && !c.panning() {
@@ -137,9 +138,9 @@ func (c *Canvas) drag(to fyne.Position) {
 	from := m.at
 	m.at, m.dragged = to, true
 	if c.gesture == nil && c.panning() {
-		c.pan(pixel(to).Sub(pixel(from)))
+		c.pan(view.Point(to).Sub(view.Point(from)))
 	} else if c.gesture != nil {
-		c.scrollTowards(pixel(to))
+		c.scrollTowards(view.Point(to))
 		c.gesture.follow(c, c.pointAt(to))
 		c.Refresh()
 	}
@@ -250,7 +251,7 @@ func (c *Canvas) Carry(tool Tool, to fyne.Position) bool {
 		c.SetTool(tool)
 	}
 	at := to.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(c))
-	c.hover(at, render.Rect{Max: c.size()}.Contains(pixel(at)))
+	c.hover(at, render.Rect{Max: c.size()}.Contains(view.Point(at)))
 	return c.pointer.inside
 }
 
@@ -266,7 +267,7 @@ func (c *Canvas) Scrolled(e *fyne.ScrollEvent) {
 	case math.Abs(dx) > math.Abs(dy):
 		c.pan(render.Pt(dx, 0))
 	default:
-		c.zoomAbout(pixel(e.Position), c.view.Scale*math.Exp(min(max(dy, -60), 60)/170))
+		c.zoomAbout(view.Point(e.Position), c.view.Scale*math.Exp(min(max(dy, -60), 60)/170))
 	}
 }
 

@@ -95,10 +95,7 @@ func (p *Preview) Export() { p.canvas.Export(p.host, i18n.T("network")) }
 // Export asks where to save the picture as it is on screen, or the graph as DOT, and writes it.
 func (c *Canvas) Export(host view.Host, name string) {
 	doc, options := c.figure.Doc, c.figure.Options
-	formats := []view.Format{
-		{Name: i18n.T("Scalable picture"), Extension: ".svg"}, {Name: i18n.T("Image"), Extension: ".png"},
-		{Name: i18n.T("Document"), Extension: ".pdf"}, {Name: i18n.T("Graphviz graph"), Extension: ".dot"},
-	}
+	formats := append(view.PictureFormats(), view.Format{Name: i18n.T("Graphviz graph"), Extension: ".dot"})
 	host.SaveFile(i18n.T("Export picture"), name, formats, func(ctx context.Context, path string) error {
 		_, err := files.WriteFigure(ctx, path, doc, options)
 		return err

@@ -26,8 +26,7 @@ func (e *Editor) drawable(doc *network.Document) *network.Document {
 		return doc
 	}
 	e.canvas.SetHint("", i18n.T("Arranging…"))
-	e.stopLayout()
-	e.stopLayout = e.host.Go("", func(ctx context.Context) func() {
+	e.arranging.Is(e.host.Go("", func(ctx context.Context) func() {
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
 		placed, err := layout.PlaceLegibly(ctx, doc)
@@ -35,9 +34,8 @@ func (e *Editor) drawable(doc *network.Document) *network.Document {
 			placed = layout.Shelve(doc)
 		}
 		return func() {
-			if item := e.item; item.Network == doc {
-				item.Network = placed
-				e.host.Amend(item)
+			if item, _ := e.host.Project().Item(e.item.ID); item.Network == doc {
+				e.store("", placed)
 				e.canvas.Fit()
 			}
 			if errors.Is(err, context.DeadlineExceeded) {
@@ -46,7 +44,7 @@ func (e *Editor) drawable(doc *network.Document) *network.Document {
 				e.host.Fail(err)
 			}
 		}
-	})
+	}))
 	return network.NewDocument("")
 }
 
@@ -60,7 +58,7 @@ func (e *Editor) arrange(direction layout.Direction) {
 // showBars shows nodes as bars or as names, and makes room for them.
 func (e *Editor) showBars(bars bool) {
 	if bars == e.doc.Bars {
-		e.stopLayout()
+		e.arranging.Stop()
 		return
 	}
 	e.relayout(i18n.T("Change view"), func(ctx context.Context, doc *network.Document) (*network.Document, error) {
@@ -74,8 +72,7 @@ func (e *Editor) relayout(label string, work func(context.Context, *network.Docu
 		return
 	}
 	before := e.doc
-	e.stopLayout()
-	e.stopLayout = view.Load(e.host, i18n.T("Arranging…"),
+	e.arranging.Is(view.Load(e.host, i18n.T("Arranging…"),
 		func(ctx context.Context) (*network.Document, error) { return work(ctx, before) },
 		func(laid *network.Document) {
 			centres, moved := map[string]network.Point{}, false
@@ -95,5 +92,5 @@ func (e *Editor) relayout(label string, work func(context.Context, *network.Docu
 			} else if moved {
 				e.canvas.Fit()
 			}
-		})
+		}))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/infer"
 	"github.com/credence-bn/credence/engine/network"
+	"github.com/credence-bn/credence/gui/view"
 )
 
 // grace is how long the old bars may stay while new ones are worked out. Emptying them at once would make
@@ -27,13 +28,7 @@ type beliefs struct {
 	err    error
 	// posteriors is what the bars show. It, or any row, may be nil.
 	posteriors [][]float64
-	cancel     func()
-}
-
-func (b *beliefs) stop() {
-	if b.cancel != nil {
-		b.cancel()
-	}
+	asking     view.Latest
 }
 
 // ask starts inference in the background, unless the network and the evidence are as they were.
@@ -42,7 +37,7 @@ func (e *Editor) ask() {
 	if net == b.net && reflect.DeepEqual(evidence, b.evidence) {
 		return
 	}
-	b.stop()
+	b.asking.Stop()
 	*b = beliefs{net: net, evidence: evidence, posteriors: b.carriedTo(net)}
 	show := func(posteriors [][]float64) {
 		b.posteriors = posteriors
@@ -69,11 +64,11 @@ func (e *Editor) ask() {
 			}
 		}
 	})
-	b.cancel = func() {
+	b.asking.Is(func() {
 		open = false
 		timer.Stop()
 		cancel()
-	}
+	})
 }
 
 // carriedTo is the present bars, for the nodes of another network that they still fit.

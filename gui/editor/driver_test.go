@@ -7,10 +7,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/credence-bn/credence/engine/network"
 	"github.com/credence-bn/credence/engine/testkit"
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/view/viewtest"
 	"github.com/credence-bn/credence/projects"
 	"github.com/credence-bn/credence/render"
@@ -156,7 +156,7 @@ func (u *user) context(labels ...string) { u.choose(u.contextItems(render.Point{
 // pick chooses an option in whichever of the inspector's lists has it.
 func (u *user) pick(option string) {
 	for _, object := range test.LaidOutObjects(u.inspector.content) {
-		if list, ok := object.(*widget.Select); ok && slices.Contains(list.Options, option) {
+		if list, ok := object.(*modal.Select); ok && slices.Contains(list.Options, option) {
 			list.SetSelected(option)
 			u.host.Wait()
 			return

@@ -2,6 +2,8 @@
 package editor
 
 import (
+	"context"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
@@ -22,8 +24,8 @@ type Editor struct {
 	doc       *network.Document
 	beliefs   beliefs
 	highlight highlight
-	// stopLayout cancels the layout under way, if any.
-	stopLayout func()
+	arranging view.Latest
+	reworks   view.Edits[*network.Document]
 
 	canvas    *diagram.Canvas
 	table     *cpt.Table
@@ -36,7 +38,8 @@ type Editor struct {
 
 // New opens a network.
 func New(host view.Host, item projects.Item) *Editor {
-	e := &Editor{host: host, doc: network.NewDocument(""), stopLayout: func() {}}
+	e := &Editor{host: host, doc: network.NewDocument("")}
+	e.reworks.Host, e.reworks.Now = host, func() *network.Document { return e.doc }
 	e.canvas = diagram.New(e)
 	e.table = cpt.New(host, func(doc *network.Document, label string) { e.Edit(label, doc) })
 	e.palette, e.toolbar, e.inspector = newPalette(e.canvas), newToolbar(e), newInspector(e)
@@ -70,12 +73,6 @@ func (e *Editor) Update(item projects.Item) {
 	e.refreshPanels()
 }
 
-// Close implements view.View.
-func (e *Editor) Close() {
-	e.stopLayout()
-	e.beliefs.stop()
-}
-
 // Settle implements view.Drafter.
 func (e *Editor) Settle() (unfinished string) {
 	e.canvas.Settle()
@@ -88,15 +85,42 @@ func (e *Editor) Edit(label string, doc *network.Document) {
 	if !e.doc.Fitted {
 		return // it is an edit of the blank that stands in during the first layout
 	}
-	item := e.item
+	e.store(label, doc)
+}
+
+// store also serves work that ends while the tab is hidden, when the item may have been renamed and Update is not called.
+func (e *Editor) store(label string, doc *network.Document) {
+	item, _ := e.host.Project().Item(e.item.ID)
 	if item.Network = doc; label == "" {
 		e.host.Amend(item)
 	} else {
 		e.host.Edit(label, item)
 	}
+	e.Update(item)
 }
 
-// try makes an edit of the present document, after anything half typed, or says why it cannot be made.
+// Rework implements diagram.Owner.
+func (e *Editor) Rework(r diagram.Rework) {
+	if !e.doc.Fitted {
+		return
+	}
+	e.reworks.Add(view.Edit[*network.Document]{Label: r.Label, Slow: r.Slow || view.Heavy(e.doc),
+		Make: func(_ context.Context, doc *network.Document) (*network.Document, error) { return r.Make(doc) },
+		Done: func(doc *network.Document, err error) {
+			if err != nil {
+				e.canvas.Refuse(err)
+				return
+			}
+			if doc != e.doc {
+				e.Edit(r.Label, doc)
+			}
+			if r.Then != nil {
+				r.Then()
+			}
+		}})
+}
+
+// try makes an edit that leaves the tables alone, after anything half typed, or says why it cannot be made.
 func (e *Editor) try(label string, edit func(*network.Document) (*network.Document, error)) {
 	e.Settle()
 	if doc, err := edit(e.doc); err != nil {

@@ -5,6 +5,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/credence-bn/credence/gui/view"
 )
 
 // A field is an entry bound to a value in the document. What is typed becomes one edit, on Enter or on leaving.
@@ -12,9 +14,9 @@ type field struct {
 	widget.Entry
 	get func() string
 	set func(string)
-	// shown is the value last put in the entry; any other text there has been typed.
-	shown   string
-	retired bool
+	// shown is the text last put in the entry, for value; any other text there has been typed.
+	shown, value string
+	retired      bool
 }
 
 func (in *inspector) field(placeholder string, get func() string, set func(string)) *field {
@@ -24,7 +26,7 @@ func (in *inspector) field(placeholder string, get func() string, set func(strin
 	f.OnSubmitted = func(string) { f.commit() }
 	in.fields = append(in.fields, f)
 	in.watch(func() {
-		if f.get() != f.shown {
+		if f.get() != f.value {
 			f.reset()
 		}
 	})
@@ -38,10 +40,14 @@ func (in *inspector) paragraph(placeholder string, get func() string, set func(s
 	return f
 }
 
+// reset shows the document's value. One that is too long for an entry, as a file's notes may be, can only be read.
 func (f *field) reset() {
-	if f.shown = f.get(); f.Text != f.shown {
-		f.SetText(f.shown)
+	f.value = f.get()
+	view.Enable(f, !view.TooLong(f.value))
+	if f.shown = f.value; f.Disabled() {
+		f.shown = view.Excerpt(f.value, 500)
 	}
+	f.SetText(f.shown) // which also forgets any typing, so that Undo goes to the edit
 }
 
 func (f *field) commit() {
@@ -53,8 +59,7 @@ func (f *field) commit() {
 		f.set(text)
 	}
 	if !f.retired {
-		f.shown = f.get()
-		f.SetText(f.shown) // which also forgets the typing, so that Undo goes to the edit
+		f.reset()
 	}
 }
 

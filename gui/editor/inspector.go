@@ -14,6 +14,7 @@ import (
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/infer"
 	"github.com/credence-bn/credence/engine/network"
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/render"
 	"github.com/credence-bn/credence/render/figure"
@@ -93,8 +94,8 @@ func (in *inspector) text(t *view.Text, get func() string) *view.Text {
 }
 
 // choice is a drop-down list. get may return -1 for none.
-func (in *inspector) choice(options func() []string, get func() int, set func(int)) *widget.Select {
-	list := widget.NewSelect(nil, nil)
+func (in *inspector) choice(options func() []string, get func() int, set func(int)) *modal.Select {
+	list := modal.NewSelect(nil, nil)
 	list.PlaceHolder = i18n.T("Mixed")
 	list.OnChanged = func(string) {
 		if !in.updating && list.SelectedIndex() != get() {

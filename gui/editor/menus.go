@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
@@ -23,10 +22,6 @@ func checked(label string, on bool, action func()) *fyne.MenuItem {
 	return &fyne.MenuItem{Label: label, Checked: on, Action: action}
 }
 
-func submenu(label string, items []*fyne.MenuItem) *fyne.MenuItem {
-	return &fyne.MenuItem{Label: label, ChildMenu: fyne.NewMenu("", items...)}
-}
-
 func keyed(label string, key fyne.KeyName, action func()) *fyne.MenuItem {
 	return &fyne.MenuItem{Label: label, Action: action, Shortcut: &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}}
 }
@@ -37,10 +32,6 @@ func (e *Editor) settled(command func()) func() {
 		e.Settle()
 		command()
 	}
-}
-
-func (e *Editor) popUp(items []*fyne.MenuItem, at fyne.Position) {
-	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), e.host.Window().Canvas(), at)
 }
 
 // Commands implements view.Commander.
@@ -71,7 +62,9 @@ func (e *Editor) exportPicture() {
 }
 
 // Menu implements diagram.Owner.
-func (e *Editor) Menu(at render.Point, on fyne.Position) { e.popUp(e.contextItems(at), on) }
+func (e *Editor) Menu(at render.Point, on fyne.Position) {
+	view.PopUp(e.host.Window().Canvas(), on, e.contextItems(at)...)
+}
 
 func (e *Editor) contextItems(at render.Point) []*fyne.MenuItem {
 	c, s, item, rule := e.canvas, e.canvas.Selection(), fyne.NewMenuItem, fyne.NewMenuItemSeparator()
@@ -80,10 +73,10 @@ func (e *Editor) contextItems(at render.Point) []*fyne.MenuItem {
 	switch name, single := e.selected(); {
 	case single:
 		return slices.Concat([]*fyne.MenuItem{item(i18n.T("Rename"), c.Rename), rule}, e.evidenceItems(name),
-			[]*fyne.MenuItem{rule, submenu(i18n.T("Highlight"), e.highlightItems()), submenu(i18n.T("Ask"), e.questionItems())},
+			[]*fyne.MenuItem{rule, view.Submenu(i18n.T("Highlight"), e.highlightItems()...), view.Submenu(i18n.T("Ask"), e.questionItems()...)},
 			e.nodesItems(), clipboard)
 	case len(s.Nodes) > 0:
-		return slices.Concat([]*fyne.MenuItem{submenu(i18n.T("Align"), e.alignItems())}, e.nodesItems(), clipboard)
+		return slices.Concat([]*fyne.MenuItem{view.Submenu(i18n.T("Align"), e.alignItems()...)}, e.nodesItems(), clipboard)
 	case len(s.Arcs) > 0:
 		rule := e.arcRule()
 		return []*fyne.MenuItem{item(i18n.T("Reverse"), c.Reverse),
@@ -96,28 +89,27 @@ func (e *Editor) contextItems(at render.Point) []*fyne.MenuItem {
 	return []*fyne.MenuItem{
 		item(i18n.T("Add a node"), func() { c.Add(diagram.NodeTool, at) }), item(i18n.T("Add a note"), func() { c.Add(diagram.NoteTool, at) }),
 		item(i18n.T("Paste"), c.Paste), item(i18n.T("Select all"), c.SelectAll), rule,
-		submenu(i18n.T("Arrange"), e.arrangeItems()), item(i18n.T("Fit to window"), c.Fit), item(i18n.T("Clear all evidence"), e.clearEvidence), rule,
+		view.Submenu(i18n.T("Arrange"), e.arrangeItems()...), item(i18n.T("Fit to window"), c.Fit), item(i18n.T("Clear all evidence"), e.clearEvidence), rule,
 		item(i18n.T("Export picture…"), e.exportPicture),
 	}
 }
 
 func (e *Editor) evidenceItems(name string) []*fyne.MenuItem {
-	const longestMenu = 24
 	v, _ := e.doc.Net.Index(name)
 	states := e.doc.Net.Node(v).States
 	finding, found := e.doc.Finding(name)
 	choose := func(label string, do bool) *fyne.MenuItem {
 		set := func(state string) { e.setFinding(network.Finding{Variable: name, State: state, Do: do}) }
-		if len(states) > longestMenu {
+		if len(states) > modal.LongestMenu {
 			return fyne.NewMenuItem(label, func() {
-				modal.Pick(e.host.Window().Canvas(), label, states, nil, false, func(picked []string) { set(picked[0]) })
+				modal.PickOne(e.host.Window().Canvas(), label, states, finding.State, set)
 			})
 		}
 		var items []*fyne.MenuItem
 		for _, state := range states {
 			items = append(items, checked(state, finding.State == state && finding.Do == do, func() { set(state) }))
 		}
-		return submenu(label, items)
+		return view.Submenu(label, items...)
 	}
 	return []*fyne.MenuItem{choose(i18n.T("Observe"), false), choose(i18n.T("Intervene (do)"), true),
 		{Label: i18n.T("Clear evidence"), Disabled: !found, Action: func() { e.clearFinding(name) }}}
@@ -132,7 +124,7 @@ func (e *Editor) nodesItems() []*fyne.MenuItem {
 	for tier, label := range e.tierLabels() {
 		tierItems = append(tierItems, checked(label, tier == e.tier(), func() { e.setTier(tier) }))
 	}
-	return []*fyne.MenuItem{submenu(i18n.T("Colour"), colourItems), submenu(i18n.T("Time tier"), tierItems),
+	return []*fyne.MenuItem{view.Submenu(i18n.T("Colour"), colourItems...), view.Submenu(i18n.T("Time tier"), tierItems...),
 		checked(i18n.T("Lock against learning"), e.locked(), func() { e.setLocked(!e.locked()) })}
 }
 
@@ -187,7 +179,7 @@ func (e *Editor) scenarioItems() []*fyne.MenuItem {
 		}))
 	}
 	if len(items) > 0 {
-		items = append(items, fyne.NewMenuItemSeparator(), submenu(i18n.T("Delete scenario"), forget))
+		items = append(items, fyne.NewMenuItemSeparator(), view.Submenu(i18n.T("Delete scenario"), forget...))
 	}
 	return append(items, fyne.NewMenuItem(i18n.T("Save this evidence as a scenario…"), func() {
 		name := network.Fresh(i18n.T("Scenario 1"), func(name string) bool {

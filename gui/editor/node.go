@@ -12,6 +12,7 @@ import (
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
+	"github.com/credence-bn/credence/gui/diagram"
 	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/render"
@@ -38,6 +39,13 @@ type nodePage struct {
 
 func (p nodePage) node() *network.Node { return p.editor.doc.Net.Node(p.v) }
 
+// rework changes the node as it is now, after anything half typed. change may run in the background.
+func (p nodePage) rework(label string, change func(doc *network.Document, node *network.Node) (*network.Document, error), then func()) {
+	p.editor.Settle()
+	node := p.node()
+	p.editor.Rework(diagram.Rework{Label: label, Then: then, Make: func(doc *network.Document) (*network.Document, error) { return change(doc, node) }})
+}
+
 func (p nodePage) finding() (network.Finding, bool) { return p.editor.doc.Finding(p.node().Name) }
 
 // shape brings the mode and the list of states into line with the document, and says which rows are needed.
@@ -60,7 +68,9 @@ func (p nodePage) build() []fyne.CanvasObject {
 	rows := []fyne.CanvasObject{
 		section(i18n.T("Node")),
 		p.field(i18n.T("Name"), func() string { return p.node().Name }, func(name string) {
-			e.try(i18n.T("Rename node"), func(doc *network.Document) (*network.Document, error) { return doc.RenameNode(p.node().Name, name) })
+			p.rework(i18n.T("Rename node"), func(doc *network.Document, node *network.Node) (*network.Document, error) {
+				return doc.RenameNode(node.Name, name)
+			}, nil)
 		}),
 		section(i18n.T("States"), view.Flat(i18n.T("Add"), theme.ContentAddIcon(), p.addState)),
 	}
@@ -90,24 +100,23 @@ func (p nodePage) build() []fyne.CanvasObject {
 }
 
 func (p nodePage) stateRow(k int) fyne.CanvasObject {
-	e := p.editor
 	name := p.field("", func() string { return p.node().States[k] }, func(to string) {
-		e.try(i18n.T("Rename state"), func(doc *network.Document) (*network.Document, error) {
-			return doc.RenameState(p.node().Name, p.node().States[k], to)
-		})
+		p.rework(i18n.T("Rename state"), func(doc *network.Document, node *network.Node) (*network.Document, error) {
+			return doc.RenameState(node.Name, node.States[k], to)
+		}, nil)
 	})
 	right := container.New(layout.NewCustomPaddedHBoxLayout(0), p.bar(k))
 	if p.mode == soft {
 		right.Objects = []fyne.CanvasObject{view.Wide(50, p.likelihood(k)), right.Objects[0]}
 	}
 	right.Add(p.rowMenu(k, len(p.node().States), func(to int) {
-		e.try(i18n.T("Reorder states"), func(doc *network.Document) (*network.Document, error) {
-			return doc.ReorderStates(p.node().Name, swapped(p.node().States, k, to))
-		})
+		p.rework(i18n.T("Reorder states"), func(doc *network.Document, node *network.Node) (*network.Document, error) {
+			return doc.ReorderStates(node.Name, swapped(node.States, k, to))
+		}, nil)
 	}, func() {
-		e.try(i18n.T("Remove state"), func(doc *network.Document) (*network.Document, error) {
-			return doc.RemoveState(p.node().Name, p.node().States[k])
-		})
+		p.rework(i18n.T("Remove state"), func(doc *network.Document, node *network.Node) (*network.Document, error) {
+			return doc.RemoveState(node.Name, node.States[k])
+		}, nil)
 	}))
 	return container.NewBorder(nil, nil, nil, right, name)
 }
@@ -191,43 +200,49 @@ func (p nodePage) pager() fyne.CanvasObject {
 
 // addState adds a state, and lets its name be typed.
 func (p nodePage) addState() {
-	p.editor.try(i18n.T("Add state"), func(doc *network.Document) (*network.Document, error) {
-		states := p.node().States
-		p.firstState = len(states) / pageRows * pageRows
-		return doc.AddState(p.node().Name, network.Fresh(i18n.T("state%d", len(states)+1), func(s string) bool { return slices.Contains(states, s) }))
+	var name string
+	p.editor.Settle()
+	p.firstState = len(p.node().States) / pageRows * pageRows
+	p.rework(i18n.T("Add state"), func(doc *network.Document, node *network.Node) (*network.Document, error) {
+		name = network.Fresh(i18n.T("state%d", len(node.States)+1), func(s string) bool { return slices.Contains(node.States, s) })
+		return doc.AddState(node.Name, name)
+	}, func() {
+		if i := slices.IndexFunc(p.fields, func(f *field) bool { return f.Text == name }); i >= 0 {
+			p.editor.host.Window().Canvas().Focus(p.fields[i])
+			p.fields[i].TypedShortcut(&fyne.ShortcutSelectAll{})
+		}
 	})
-	states := p.node().States
-	if i := slices.IndexFunc(p.fields, func(f *field) bool { return f.Text == states[len(states)-1] }); i >= 0 {
-		p.editor.host.Window().Canvas().Focus(p.fields[i])
-		p.fields[i].TypedShortcut(&fyne.ShortcutSelectAll{})
-	}
 }
 
 func (p nodePage) parentRow(i int) fyne.CanvasObject {
 	e := p.editor
 	parents := func() []string { return e.doc.Net.Names(p.node().Parents) }
 	menu := p.rowMenu(i, len(p.node().Parents), func(to int) {
-		e.try(i18n.T("Reorder parents"), func(doc *network.Document) (*network.Document, error) {
-			return doc.ReorderParents(p.node().Name, swapped(parents(), i, to))
-		})
+		order := swapped(parents(), i, to)
+		p.rework(i18n.T("Reorder parents"), func(doc *network.Document, node *network.Node) (*network.Document, error) {
+			return doc.ReorderParents(node.Name, order)
+		}, nil)
 	}, func() {
-		e.try(i18n.T("Remove arc"), func(doc *network.Document) (*network.Document, error) {
-			return doc.RemoveArc(parents()[i], p.node().Name)
-		})
+		parent := parents()[i]
+		p.rework(i18n.T("Remove arc"), func(doc *network.Document, node *network.Node) (*network.Document, error) {
+			return doc.RemoveArc(parent, node.Name)
+		}, nil)
 	})
 	return container.NewBorder(nil, nil, nil, menu, p.text(view.Body("").Clipped(), func() string { return parents()[i] }))
 }
 
 func (p nodePage) addParent() {
-	e, child := p.editor, p.node().Name
+	e := p.editor
 	var others []string
 	for v, variable := range e.doc.Net.Variables() {
 		if v != p.v && !slices.Contains(p.node().Parents, v) {
 			others = append(others, variable.Name)
 		}
 	}
-	modal.Pick(e.host.Window().Canvas(), i18n.T("Add a parent to %s", child), others, nil, false, func(picked []string) {
-		e.try(i18n.T("Add arc"), func(doc *network.Document) (*network.Document, error) { return doc.AddArc(picked[0], child) })
+	modal.PickOne(e.host.Window().Canvas(), i18n.T("Add a parent to %s", p.node().Name), others, "", func(parent string) {
+		p.rework(i18n.T("Add arc"), func(doc *network.Document, node *network.Node) (*network.Document, error) {
+			return doc.AddArc(parent, node.Name)
+		}, nil)
 	})
 }
 

@@ -1,10 +1,7 @@
 package editor
 
 import (
-	"image"
-
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
@@ -28,19 +25,14 @@ func newTile(width, height float32, draw func(render.Rect, render.Palette) []ren
 }
 
 func (t *tile) CreateRenderer() fyne.WidgetRenderer {
-	var rasteriser render.Rasteriser
-	raster := canvas.NewRaster(func(width, height int) image.Image {
-		p, area := view.Palette(), render.XYWH(0, 0, float64(t.Size().Width), float64(t.Size().Height))
-		scene := render.Scene{Background: p.Panel}
+	raster := view.Drawing(t, func(p render.Palette) render.Scene {
+		scene, area := render.Scene{Background: p.Panel}, render.XYWH(0, 0, float64(t.Size().Width), float64(t.Size().Height))
 		if t.hovered {
 			scene.Add(render.Path{Outline: render.Box(area, 6), Fill: render.Fade(p.Text, 0.07)})
 		}
 		scene.Add(t.draw(area, p)...)
-		img := image.NewRGBA(image.Rect(0, 0, width, height))
-		rasteriser.Draw(img, scene, render.Viewport{Scale: float64(width) / max(area.W(), 1)})
-		return img
+		return scene
 	})
-	raster.ScaleMode = canvas.ImageScaleFastest
 	raster.SetMinSize(t.size)
 	return widget.NewSimpleRenderer(raster)
 }

@@ -45,32 +45,15 @@ func newToolbar(e *Editor) *toolbar {
 	return t
 }
 
-// menuButton drops down a menu, which is made as it opens.
 func (e *Editor) menuButton(text string, items func() []*fyne.MenuItem) *widget.Button {
-	b := view.Flat(text, theme.MenuDropDownIcon(), nil)
-	b.IconPlacement = widget.ButtonIconTrailingText
-	b.OnTapped = e.settled(func() {
-		e.popUp(items(), fyne.CurrentApp().Driver().AbsolutePositionForObject(b).AddXY(0, b.Size().Height))
-	})
-	return b
-}
-
-func press(b *widget.Button, pressed bool) {
-	importance := widget.LowImportance
-	if pressed {
-		importance = widget.HighImportance
-	}
-	if b.Importance != importance {
-		b.Importance = importance
-		b.Refresh()
-	}
+	return view.MenuButton(e.host, text, func() []*fyne.MenuItem { e.Settle(); return items() })
 }
 
 func (t *toolbar) refresh() {
 	e := t.editor
-	press(t.names, !e.doc.Bars)
-	press(t.bars, e.doc.Bars)
-	press(t.highlight, e.highlight != noHighlight)
+	view.Press(t.names, widget.HighImportance, !e.doc.Bars)
+	view.Press(t.bars, widget.HighImportance, e.doc.Bars)
+	view.Press(t.highlight, widget.HighImportance, e.highlight != noHighlight)
 	view.Enable(t.clear, len(e.doc.Evidence) > 0)
 	t.evidence.SetText(e.beliefs.summary())
 	label := i18n.T("Scenarios")

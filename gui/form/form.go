@@ -22,8 +22,6 @@ import (
 const (
 	dialogWidth = 680
 	labelWidth  = 185
-	// longestMenu is the most names offered in a drop-down menu; more get a list that can be narrowed.
-	longestMenu = 18
 )
 
 // A Request is what a form starts from. The form writes into Settings.
@@ -109,7 +107,8 @@ func (f *form) disclosure(title string, section *fyne.Container) fyne.CanvasObje
 		}
 		return theme.MenuDropDownIcon()
 	}
-	button := view.Flat(title, icon(), nil)
+	button := modal.NewButton(title, icon(), nil)
+	button.Importance = widget.LowImportance
 	button.OnTapped = func() {
 		section.Hidden = !section.Hidden
 		button.SetIcon(icon())
@@ -142,9 +141,9 @@ func (f *form) control(field field) fyne.CanvasObject {
 	values, captions := field.enum()
 	switch kind := field.value.Kind(); {
 	case kind == reflect.Bool:
-		return &widget.Check{Checked: field.value.Bool(), OnChanged: func(on bool) { field.value.SetBool(on); f.canvas.Unfocus() }}
+		return modal.NewCheck(field.value.Bool(), field.value.SetBool)
 	case values != nil:
-		return f.menu(captions, slices.Index(values, field.text()), func(i int) { _ = field.parse(values[i]); f.follow() })
+		return newMenu(captions, slices.Index(values, field.text()), func(i int) { _ = field.parse(values[i]); f.follow() })
 	case field.tag.Get("pick") != "":
 		holder := container.NewStack()
 		offer := func() { holder.Objects = []fyne.CanvasObject{f.namePicker(field)}; holder.Refresh() }
@@ -180,15 +179,11 @@ func (f *form) growWithLines(entry *modal.Entry) {
 	}
 }
 
-// menu is a drop-down menu that gives up the focus, so that Enter still runs the job.
-func (f *form) menu(options []string, selected int, chosen func(int)) *widget.Select {
-	menu := &widget.Select{Options: options, PlaceHolder: i18n.T("Choose…")}
-	menu.ExtendBaseWidget(menu)
+func newMenu(options []string, selected int, chosen func(int)) *modal.Select {
+	menu := modal.NewSelect(options, nil)
+	menu.PlaceHolder = i18n.T("Choose…")
 	menu.SetSelectedIndex(selected)
-	menu.OnChanged = func(string) {
-		chosen(menu.SelectedIndex())
-		f.host.Post(f.canvas.Unfocus) // once its pop-up has gone
-	}
+	menu.OnChanged = func(string) { chosen(menu.SelectedIndex()) }
 	return menu
 }
 
@@ -223,8 +218,8 @@ func (f *form) namePicker(field field) fyne.CanvasObject {
 		}
 	}
 	unset := i18n.T("Not chosen")
-	if !several && len(names) <= longestMenu {
-		return f.menu(append([]string{unset}, names...), 1+slices.Index(names, field.text()), func(i int) {
+	if !several {
+		return newMenu(append([]string{unset}, names...), 1+slices.Index(names, field.text()), func(i int) {
 			field.setNames(names[max(i-1, 0):i])
 			f.host.Post(f.follow)
 		})
@@ -235,7 +230,7 @@ func (f *form) namePicker(field field) fyne.CanvasObject {
 	}
 	face := container.NewBorder(nil, nil, nil, view.Inset(0, 6, widget.NewIcon(theme.MoreHorizontalIcon())), summary)
 	return container.NewStack(view.Ground(theme.ColorNameInputBackground, 5), view.NewTile(face, 5, func() {
-		modal.Pick(f.canvas, field.label(), names, field.names(), several, func(picked []string) {
+		modal.Pick(f.canvas, field.label(), names, field.names(), func(picked []string) {
 			field.setNames(picked)
 			f.follow()
 		})

@@ -6,10 +6,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/projects"
 	"github.com/credence-bn/credence/projects/job"
 )
@@ -94,7 +94,7 @@ func (f *form) inputPicker(in input) fyne.CanvasObject {
 				ids, names = append(ids, item.ID), append(names, item.Name)
 			}
 		}
-		menu := f.menu(names, slices.Index(ids, *in.id), func(i int) { choose(ids[i]) })
+		menu := newMenu(names, slices.Index(ids, *in.id), func(i int) { choose(ids[i]) })
 		if len(ids) == 0 {
 			menu.PlaceHolder = i18n.T("The project has none yet")
 			menu.Disable()
@@ -103,7 +103,7 @@ func (f *form) inputPicker(in input) fyne.CanvasObject {
 		holder.Refresh()
 	}
 	list()
-	open := widget.NewButtonWithIcon(i18n.T("Open…"), theme.FolderOpenIcon(), func() {
+	open := modal.NewButton(i18n.T("Open…"), theme.FolderOpenIcon(), func() {
 		f.Import(func(item projects.Item) {
 			if in.fits(item) {
 				choose(item.ID)

@@ -9,7 +9,7 @@ import (
 )
 
 // The clipboard is filled and read while the window waits, so there is a limit to what goes through it.
-const maxClipboardCells, maxClipboardBytes = 250_000, 16 << 20
+const maxClipboardCells, maxClipboardBytes = 250_000, 6 << 20
 
 // Copy puts the selection on the clipboard, as a spreadsheet reads it.
 func (g *Grid) Copy() { g.Complain(g.copyBlock(false)) }

@@ -96,9 +96,6 @@ func (g *Grid) Commit() error {
 	return err
 }
 
-// Commit is Grid.Commit, for those who know only what has the focus.
-func (e *editor) Commit() error { return e.grid.Commit() }
-
 func (e *editor) place() {
 	if g := e.grid; e.Visible() {
 		const least = 72

@@ -5,8 +5,6 @@
 package grid
 
 import (
-	"image"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
@@ -52,16 +50,13 @@ type Grid struct {
 
 	raster *canvas.Raster
 	wheel  *wheel
-	pen    render.Rasteriser
-	pixels *image.RGBA
 }
 
 // New returns a grid of the content.
 func New(content Content) *Grid {
 	g := &Grid{}
 	g.ExtendBaseWidget(g)
-	g.editor, g.wheel, g.raster = newEditor(g), newWheel(g), canvas.NewRaster(g.draw)
-	g.raster.ScaleMode = canvas.ImageScalePixels
+	g.editor, g.wheel, g.raster = newEditor(g), newWheel(g), view.Drawing(g, g.scene)
 	g.SetContent(content)
 	return g
 }
@@ -157,16 +152,6 @@ func (g *Grid) canvas() fyne.Canvas { return fyne.CurrentApp().Driver().CanvasFo
 
 func (g *Grid) clamp(p Place) Place {
 	return Place{max(min(p.Row, g.content.Rows-1), 0), max(min(p.Column, g.content.Columns-g.content.Trailing-1), 0)}
-}
-
-func (g *Grid) draw(width, height int) image.Image {
-	if g.pixels == nil || g.pixels.Rect.Size() != image.Pt(width, height) {
-		g.pixels = image.NewRGBA(image.Rect(0, 0, width, height))
-	}
-	if g.size.X > 0 {
-		g.pen.Draw(g.pixels, g.scene(view.Palette()), render.Viewport{Scale: float64(width) / g.size.X})
-	}
-	return g.pixels
 }
 
 // CreateRenderer implements fyne.Widget.

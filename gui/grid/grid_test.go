@@ -72,7 +72,7 @@ func TestTheVeryLastCellCanBeReached(t *testing.T) {
 	}
 	g.TypedShortcut(&desktop.CustomShortcut{KeyName: fyne.KeyEnd, Modifier: fyne.KeyModifierShortcutDefault})
 	end := Place{999_999, 999}
-	if got := g.spotAt(point(g.Centre(end))); got != (spot{onCell, end}) || !g.body.Contains(g.area(Range{end, end}).Max) {
+	if got := g.spotAt(view.Point(g.Centre(end))); got != (spot{onCell, end}) || !g.body.Contains(g.area(Range{end, end}).Max) {
 		t.Errorf("the last cell is not in sight: found %v", got)
 	}
 	viewtest.Screenshot(t, w, "grid", func() {})
@@ -171,6 +171,6 @@ func BenchmarkScrollAMillionRows(b *testing.B) {
 	g, _ := show(b, numbered(1_000_000, 1000))
 	for b.Loop() {
 		g.wheel.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -25)})
-		g.draw(1060, 660)
+		g.raster.Generator(1060, 660)
 	}
 }

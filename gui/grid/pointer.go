@@ -5,10 +5,9 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
+	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/render"
 )
 
@@ -41,8 +40,6 @@ type pointer struct {
 	// touched is whether anything has been selected yet.
 	touched bool
 }
-
-func point(p fyne.Position) render.Point { return render.Pt(float64(p.X), float64(p.Y)) }
 
 func (g *Grid) spotAt(p render.Point) spot {
 	const reach = 4 // pixels either side of a column's edge
@@ -85,7 +82,7 @@ func (g *Grid) Centre(at Place) fyne.Position {
 
 // MouseDown selects at once: a tap would come only on release.
 func (g *Grid) MouseDown(e *desktop.MouseEvent) {
-	p, now := point(e.Position), time.Now()
+	p, now := view.Point(e.Position), time.Now()
 	s := g.spotAt(p)
 	if g.pointer.pressed.zone != onNothing && s == g.pointer.pressed {
 		g.pointer.double = !g.pointer.double && now.Sub(g.pointer.pressedAt) < fyne.CurrentApp().Driver().DoubleTapDelay()
@@ -161,7 +158,7 @@ func (g *Grid) moveThumb(p render.Point) {
 
 // Dragged stretches the selection, moves a thumb or sizes a column.
 func (g *Grid) Dragged(e *fyne.DragEvent) {
-	p := point(e.Position)
+	p := view.Point(e.Position)
 	switch s := g.pointer.pressed; {
 	case s.zone == onVerticalBar || s.zone == onHorizontalBar:
 		g.moveThumb(p)
@@ -188,7 +185,7 @@ func (g *Grid) MouseUp(*desktop.MouseEvent) {}
 func (g *Grid) Tapped(e *fyne.PointEvent) {
 	s := g.pointer.pressed
 	if g.pointer.pressedAt.IsZero() { // A touch has no MouseDown.
-		s = g.spotAt(point(e.Position))
+		s = g.spotAt(view.Point(e.Position))
 		g.selectSpot(s, false)
 	}
 	switch {
@@ -206,7 +203,7 @@ func (g *Grid) Tapped(e *fyne.PointEvent) {
 
 // TappedSecondary opens the context menu.
 func (g *Grid) TappedSecondary(e *fyne.PointEvent) {
-	s := g.spotAt(point(e.Position))
+	s := g.spotAt(view.Point(e.Position))
 	var items []*fyne.MenuItem
 	if s.zone == onCell || s.zone == onRowHeader {
 		items = g.clipboardItems()
@@ -219,7 +216,7 @@ func (g *Grid) TappedSecondary(e *fyne.PointEvent) {
 		items = append(items, more...)
 	}
 	if c := g.canvas(); c != nil && len(items) > 0 && !g.editor.Visible() {
-		widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), c, e.AbsolutePosition)
+		view.PopUp(c, e.AbsolutePosition, items...)
 	}
 }
 
@@ -227,7 +224,7 @@ func (g *Grid) TappedSecondary(e *fyne.PointEvent) {
 func (g *Grid) MouseIn(e *desktop.MouseEvent) { g.MouseMoved(e) }
 
 // MouseMoved shows the whole of a text that is cut short.
-func (g *Grid) MouseMoved(e *desktop.MouseEvent) { g.hover(g.spotAt(point(e.Position))) }
+func (g *Grid) MouseMoved(e *desktop.MouseEvent) { g.hover(g.spotAt(view.Point(e.Position))) }
 
 // MouseOut implements desktop.Hoverable.
 func (g *Grid) MouseOut() { g.hover(spot{}) }
@@ -247,39 +244,4 @@ func (g *Grid) Cursor() desktop.Cursor {
 		return desktop.HResizeCursor
 	}
 	return desktop.DefaultCursor
-}
-
-// A wheel takes the scroll wheel for a grid. It is hidden while everything is in sight, so that the page
-// around a small table scrolls instead.
-type wheel struct {
-	widget.BaseWidget
-	grid *Grid
-	// rows is the part of a row that a touchpad has scrolled so far.
-	rows float64
-}
-
-func newWheel(g *Grid) *wheel {
-	w := &wheel{grid: g}
-	w.ExtendBaseWidget(w)
-	return w
-}
-
-func (w *wheel) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(container.NewWithoutLayout())
-}
-
-func (w *wheel) Scrolled(e *fyne.ScrollEvent) {
-	const speed = 3 // Fyne reports a notch as about one row.
-	g, dx, dy := w.grid, speed*float64(e.Scrolled.DX), speed*float64(e.Scrolled.DY)
-	if g.Commit() != nil {
-		return
-	}
-	if dx == 0 && (g.shift || g.lastTop() == 0) {
-		dx, dy = dy, 0
-	}
-	var whole float64
-	whole, w.rows = math.Modf(w.rows - dy/rowHeight)
-	g.scrollTo(g.top+int(whole), g.left-dx)
-	g.pointer.over = spot{}
-	g.Refresh()
 }

@@ -91,9 +91,9 @@ func (s *binningSection) classes() (names []string) {
 
 func (s *binningSection) show(c *table.Column) {
 	s.refused = nil
-	s.panel.surveying.stop()
+	s.panel.surveying.Stop()
 	binned := c.Kind() == table.Numeric && c.Used()
-	if setVisible(s.content, binned); !binned {
+	if view.SetVisible(s.content, binned); !binned {
 		return
 	}
 	b := c.Choices().Binning
@@ -103,8 +103,8 @@ func (s *binningSection) show(c *table.Column) {
 	}
 	s.method.show(method)
 	s.count.show(b.Bins)
-	setVisible(s.countBox, method == table.Quantiles || method == table.EqualWidth)
-	if setVisible(s.classBox, method == table.MDL); method == table.MDL {
+	view.SetVisible(s.countBox, method == table.Quantiles || method == table.EqualWidth)
+	if view.SetVisible(s.classBox, method == table.MDL); method == table.MDL {
 		s.class.clear()
 		for _, name := range s.classes() {
 			s.class.offer(name, name)
@@ -112,7 +112,7 @@ func (s *binningSection) show(c *table.Column) {
 		s.class.show(b.Class)
 	}
 	t := s.panel.table
-	s.panel.surveying.start(s.panel.host, "", func(context.Context) func() {
+	s.panel.surveying.Is(s.panel.host.Go("", func(context.Context) func() {
 		cuts, err := t.Cuts(c, "")
 		sample := bins.NewSample(c.Numbers(), t.Weights())
 		picture, sizes := histogram(sample, cuts), binSizes(sample, cuts)
@@ -125,7 +125,7 @@ func (s *binningSection) show(c *table.Column) {
 			s.sizes.SetText(sizes)
 			s.panel.content.Refresh()
 		}
-	})
+	}))
 }
 
 // histogram draws the sample, with a line at each cut.

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -21,11 +20,10 @@ type ColumnPanel struct {
 	host    view.Host
 	changed func(*table.Table)
 
-	table *table.Table
-	index int
-	// waiting has the changes that are not yet in the table, oldest first.
-	waiting             []change
-	changing, surveying task
+	table     *table.Table
+	index     int
+	edits     view.Edits[*table.Table]
+	surveying view.Latest
 	// settled, if set, is called once when no change is waiting.
 	settled func()
 
@@ -38,17 +36,13 @@ type ColumnPanel struct {
 	content *fyne.Container
 }
 
-type change struct {
-	column int
-	edit   func(*table.Choices)
-}
-
 // NewColumnPanel returns a panel that calls changed with a new table after each of the user's choices.
 func NewColumnPanel(host view.Host, changed func(*table.Table)) *ColumnPanel {
 	p := &ColumnPanel{host: host, changed: changed, problem: view.Problem("").Wrapped()}
+	p.edits.Host, p.edits.Now = host, func() *table.Table { return p.table }
 	p.kind, p.role = newChoice(p.setKind), newChoice(p.setRole)
 	for _, kind := range []table.Kind{table.Categorical, table.Numeric, table.Text, table.ID} {
-		p.kind.offer(kind, kindName(kind))
+		p.kind.offer(kind, KindName(kind))
 	}
 	p.role.offer(table.Use, i18n.T("Use")).offer(table.Ignore, i18n.T("Leave out")).offer(table.Weight, i18n.T("Row weight"))
 	p.gaps = newField(i18n.T("Only blank cells"), func(text string) {
@@ -67,14 +61,15 @@ func NewColumnPanel(host view.Host, changed func(*table.Table)) *ColumnPanel {
 	return p
 }
 
-func kindName(kind table.Kind) string {
+// KindName is what a kind of column is called.
+func KindName(kind table.Kind) string {
 	switch kind {
 	case table.Numeric:
 		return i18n.T("Numeric")
 	case table.Text:
 		return i18n.T("Text")
 	case table.ID:
-		return i18n.T("Id")
+		return i18n.T("Identifier")
 	}
 	return i18n.T("Categorical")
 }
@@ -90,25 +85,21 @@ func (p *ColumnPanel) SetColumn(t *table.Table, index int) {
 		return
 	}
 	if t == nil || index < 0 || index >= len(t.Columns()) {
-		p.changing.stop()
-		p.surveying.stop()
-		p.table, p.waiting = nil, nil
+		p.edits.Drop()
+		p.surveying.Stop()
+		p.table = nil
 		p.content.Hide()
 		return
 	}
 	if index != p.index {
-		p.Commit()
+		p.commit()
 		p.complain(nil)
 	}
-	stale := t != p.table
-	if p.table, p.index = t, index; stale && len(p.waiting) > 0 {
-		p.apply()
-	}
+	p.table, p.index = t, index
 	p.show()
 }
 
-// Commit takes in what is being typed.
-func (p *ColumnPanel) Commit() {
+func (p *ColumnPanel) commit() {
 	if p.table != nil {
 		p.gaps.commit()
 		p.binning.cuts.commit()
@@ -133,7 +124,7 @@ func (p *ColumnPanel) show() {
 }
 
 func (p *ColumnPanel) complain(err error) {
-	if setVisible(p.problem, err != nil); err != nil {
+	if view.SetVisible(p.problem, err != nil); err != nil {
 		p.problem.SetText(err.Error())
 	}
 	p.content.Refresh()
@@ -153,65 +144,47 @@ func (p *ColumnPanel) setRole(role table.Role) {
 
 // edit changes the choices of the column on show.
 func (p *ColumnPanel) edit(edit func(*table.Choices)) {
-	if p.table != nil {
-		p.waiting = append(p.waiting, change{p.index, edit})
-		p.apply()
+	if p.table == nil {
+		return
 	}
-}
-
-func (p *ColumnPanel) apply() {
-	t, changes := p.table, slices.Clone(p.waiting)
-	p.changing.start(p.host, "", func(context.Context) func() {
-		next, refusal := applied(t, changes)
-		return func() { p.take(next, refusal) }
-	})
-}
-
-// applied makes the changes that can be made, and says why the last of the others cannot.
-func applied(t *table.Table, changes []change) (_ *table.Table, refusal error) {
-	for _, c := range changes {
-		if c.column >= len(t.Columns()) {
-			continue
-		}
-		choices := t.Columns()[c.column].Choices()
-		c.edit(&choices)
-		if next, err := t.WithChoices(c.column, choices); err != nil {
-			refusal = err
-		} else {
-			t = next
-		}
-	}
-	return t, refusal
+	column := p.index
+	p.edits.Add(view.Edit[*table.Table]{Label: i18n.T("Change column settings"), Slow: true, Done: p.take,
+		Make: func(_ context.Context, t *table.Table) (*table.Table, error) {
+			if column >= len(t.Columns()) {
+				return t, nil
+			}
+			choices := t.Columns()[column].Choices()
+			edit(&choices)
+			return t.WithChoices(column, choices)
+		}})
 }
 
 func (p *ColumnPanel) take(t *table.Table, refusal error) {
-	before, settled := p.table, p.settled
-	p.table, p.waiting, p.settled = t, nil, nil
-	p.show()
-	if p.complain(refusal); t != before {
+	if p.complain(refusal); refusal != nil {
+		p.settled = nil
+	} else if t != p.table {
+		p.table = t
 		p.changed(t)
 	}
-	if settled != nil && refusal == nil {
+	if p.edits.Busy() {
+		return // the controls already show what is still to come
+	}
+	settled := p.settled
+	p.settled = nil
+	if p.show(); settled != nil {
 		settled()
 	}
 }
 
-// Settle puts all that the user has typed and chosen into the table before it returns, or says what is refused.
+// Settle takes in what is being typed, or says why that is refused.
 func (p *ColumnPanel) Settle() error {
-	p.Commit()
-	typing := p.binning.refused
-	if len(p.waiting) == 0 {
-		return typing
-	}
-	p.changing.stop()
-	t, refusal := applied(p.table, p.waiting)
-	p.take(t, refusal)
-	return cmp.Or(refusal, typing)
+	p.commit()
+	return p.binning.refused
 }
 
 // whenSettled calls then once all that the user has typed and chosen is in the table, unless some is refused.
 func (p *ColumnPanel) whenSettled(then func()) {
-	if p.Commit(); p.changing.running() {
+	if p.commit(); p.edits.Busy() {
 		p.settled = then
 	} else if p.binning.refused == nil {
 		then()

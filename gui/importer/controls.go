@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"context"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -9,23 +8,24 @@ import (
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/view"
 )
 
 // A choice is a drop-down list of values. Only the user's own picks are reported.
 type choice[T comparable] struct {
-	*widget.Select
+	*modal.Select
 	values []T
 }
 
 func newChoice[T comparable](picked func(T)) *choice[T] {
-	c := &choice[T]{Select: &widget.Select{PlaceHolder: " "}}
+	c := &choice[T]{Select: modal.NewSelect(nil, nil)}
+	c.PlaceHolder = " "
 	c.OnChanged = func(string) {
 		if i := c.SelectedIndex(); i >= 0 {
 			picked(c.values[i])
 		}
 	}
-	c.ExtendBaseWidget(c.Select)
 	return c
 }
 
@@ -84,36 +84,4 @@ func captioned(caption string, control fyne.CanvasObject) *fyne.Container {
 
 func pair(left, right fyne.CanvasObject) *fyne.Container {
 	return container.NewGridWithColumns(2, left, right)
-}
-
-func setVisible(object fyne.CanvasObject, visible bool) {
-	if visible {
-		object.Show()
-	} else {
-		object.Hide()
-	}
-}
-
-// A task is background work of which only the latest matters.
-type task struct{ cancel func() }
-
-func (t *task) stop() {
-	if t.cancel != nil {
-		t.cancel()
-	}
-	t.cancel = nil
-}
-
-func (t *task) running() bool { return t.cancel != nil }
-
-// start replaces the task's work with new work, as view.Host.Go runs it.
-func (t *task) start(host view.Host, label string, work func(context.Context) (then func())) {
-	t.stop()
-	t.cancel = host.Go(label, func(ctx context.Context) func() {
-		then := work(ctx)
-		return func() {
-			t.cancel = nil
-			then()
-		}
-	})
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/credence-bn/credence/engine/table"
 	"github.com/credence-bn/credence/engine/table/source"
 	"github.com/credence-bn/credence/gui/grid"
+	"github.com/credence-bn/credence/gui/report"
 	"github.com/credence-bn/credence/gui/view"
 	"github.com/credence-bn/credence/projects"
 	"github.com/credence-bn/credence/projects/files"
@@ -41,7 +42,7 @@ type View struct {
 	// table is nil while the file is being read, or cannot be.
 	table           *table.Table
 	partial         bool
-	reading, noting task
+	reading, noting view.Latest
 
 	bar                  *layoutBar
 	grid, encodings      *grid.Grid
@@ -78,13 +79,6 @@ func (v *View) Content() fyne.CanvasObject { return v.content }
 // Update implements view.View. The preview does not depend on the project.
 func (v *View) Update(projects.Item) {}
 
-// Close implements view.View.
-func (v *View) Close() {
-	v.reading.stop()
-	v.noting.stop()
-	v.panel.SetColumn(nil, 0)
-}
-
 func (v *View) changeLayout(change func(*source.Layout)) {
 	change(&v.layout)
 	v.read()
@@ -108,7 +102,7 @@ func (v *View) read() {
 	v.summary.SetText(i18n.T("Reading…"))
 	layout, chosen := v.layout, maps.Clone(v.chosen)
 	layout.MaxRows = previewRows
-	v.reading.start(v.host, "", func(ctx context.Context) func() {
+	v.reading.Is(v.host.Go("", func(ctx context.Context) func() {
 		t, found, err := load(ctx, v.path, layout, chosen)
 		return func() {
 			if v.bar.show(found); err != nil {
@@ -120,7 +114,7 @@ func (v *View) read() {
 			v.showTable(t)
 			v.showPage(v.preview)
 		}
-	})
+	}))
 }
 
 func (v *View) showPage(page fyne.CanvasObject) {
@@ -167,17 +161,17 @@ func (v *View) showTable(t *table.Table) {
 	}
 	v.accept.Enable()
 	v.showColumn()
-	v.noting.start(v.host, "", func(context.Context) func() {
+	v.noting.Is(v.host.Go("", func(context.Context) func() {
 		notes := append(t.Notes(), t.ColumnNotes()...)
 		return func() { v.showNotes(notes) }
-	})
+	}))
 }
 
 func (v *View) showNotes(notes []string) {
-	const most, tallest, lineHeight = 30, 128, 24
+	const tallest, lineHeight = 128, 24
 	v.notes.Objects = nil
-	if notes = notes[:min(len(notes), most)]; len(notes) > 0 {
-		scroll := container.NewVScroll(view.Inset(6, 8, view.Notice(notes...)))
+	if len(notes) > 0 {
+		scroll := container.NewVScroll(view.Inset(6, 8, report.Notes(notes)))
 		scroll.SetMinSize(fyne.NewSize(0, min(tallest, float32(lineHeight*len(notes)+32))))
 		v.notes.Objects = []fyne.CanvasObject{view.Flush(widget.NewSeparator(), nil, nil, nil, scroll)}
 	}
@@ -199,7 +193,7 @@ func (v *View) finish() {
 	if t == nil {
 		return
 	}
-	v.reading.start(v.host, i18n.T("Importing %s", filepath.Base(v.path)), func(ctx context.Context) func() {
+	v.reading.Is(v.host.Go(i18n.T("Importing %s", filepath.Base(v.path)), func(ctx context.Context) func() {
 		if partial {
 			var err error
 			if t, _, err = load(ctx, v.path, layout, chosen); err != nil {
@@ -214,5 +208,5 @@ func (v *View) finish() {
 			v.host.Add(item)
 			v.done()
 		}
-	})
+	}))
 }

@@ -64,7 +64,7 @@ func survey(rows int) string {
 
 func TestChoicesReachTheDataset(t *testing.T) {
 	p := open(t, survey(300))
-	if p.bar.separator.Selected != "Semicolon" || p.panel.kind.Selected != "Id" {
+	if p.bar.separator.Selected != "Semicolon" || p.panel.kind.Selected != "Identifier" {
 		t.Fatalf("shown as %q and %q", p.bar.separator.Selected, p.panel.kind.Selected)
 	}
 	p.selectColumn(2)
@@ -107,11 +107,12 @@ func TestBadChoicesAreRefused(t *testing.T) {
 	}
 }
 
-func TestSettleDoesNotWait(t *testing.T) {
+func TestSettleTakesInWhatIsTyped(t *testing.T) {
 	p := open(t, survey(50))
 	p.selectColumn(1)
 	p.panel.binning.cuts.SetText("40")
-	if err := p.panel.Settle(); err != nil || !slices.Equal(p.table.Columns()[1].Choices().Binning.Cuts, []float64{40}) {
+	err := p.panel.Settle()
+	if p.h.Wait(); err != nil || !slices.Equal(p.table.Columns()[1].Choices().Binning.Cuts, []float64{40}) {
 		t.Errorf("the typed cut point is not in the table: %v", err)
 	}
 }

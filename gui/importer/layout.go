@@ -58,8 +58,8 @@ func (b *layoutBar) show(found source.Found) {
 	b.decimal.show(found.Decimal)
 	b.header.show(found.Header)
 	b.skip.show(strconv.Itoa(found.Skip))
-	setVisible(b.sheetBox, found.Format == source.XLSX)
-	setVisible(b.textBox, found.Format != source.XLSX)
+	view.SetVisible(b.sheetBox, found.Format == source.XLSX)
+	view.SetVisible(b.textBox, found.Format != source.XLSX)
 	view.Enable(b.separator, found.Format == source.Delimited)
 	for _, control := range []fyne.Disableable{b.decimal, b.header, b.skip} {
 		view.Enable(control, found.Format != source.ARFF)

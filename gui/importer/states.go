@@ -46,7 +46,7 @@ func newStatesSection(p *ColumnPanel) *statesSection {
 }
 
 func (s *statesSection) show(c *table.Column) {
-	if setVisible(s.content, c.Kind() == table.Categorical); c.Kind() != table.Categorical {
+	if view.SetVisible(s.content, c.Kind() == table.Categorical); c.Kind() != table.Categorical {
 		return
 	}
 	s.states, s.counts = c.States(), make(map[string]int, len(c.States()))
@@ -110,7 +110,7 @@ func (s *statesSection) rename(at grid.Place, name string) error {
 func (s *statesSection) askMerge() {
 	row := s.grid.Active().Row
 	state, others := s.states[row], slices.Delete(slices.Clone(s.states), row, row+1)
-	modal.Pick(s.panel.host.Window().Canvas(), i18n.T("Which states should count as %q?", state), others, nil, true, func(picked []string) {
+	modal.Pick(s.panel.host.Window().Canvas(), i18n.T("Which states should count as %q?", state), others, nil, func(picked []string) {
 		if len(picked) > 0 {
 			s.panel.edit(func(c *table.Choices) { *c = c.Merging(state, picked...) })
 		}

@@ -31,9 +31,9 @@ func (d Details) Window(files []string) error {
 		_ = debug.SetCrashOutput(log, debug.CrashOptions{})
 		_ = log.Close()
 	}
-	app.SetMetadata(fyne.AppMetadata{ID: d.ID, Name: d.Name, Version: d.Version, Build: d.Build, Icon: gui.Icon(),
+	app.SetMetadata(fyne.AppMetadata{Name: d.Name, Version: d.Version, Build: d.Build, Icon: gui.Icon(),
 		Migrations: map[string]bool{"fyneDo": true}})
-	application := app.NewWithID(d.ID)
+	application := app.NewWithID("") // with an ID, Fyne would keep and watch a file of preferences that we do not use
 	window := gui.New(application, gui.Options{Version: d.Version, Folder: folder, Post: fyne.Do})
 	defer window.Shutdown() // after a signal or a panic, too
 	application.Lifecycle().SetOnStarted(func() { window.Start(files) })

@@ -6,8 +6,8 @@ import "github.com/BurntSushi/toml"
 
 // Details is the part of FyneApp.toml that names the program.
 type Details struct {
-	ID, Name, Version string
-	Build             int
+	Name, Version string
+	Build         int
 }
 
 // ReadDetails reads the text of FyneApp.toml, which a plain go build would leave out.

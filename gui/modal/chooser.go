@@ -15,7 +15,6 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/gui/view"
@@ -32,19 +31,19 @@ type chooser struct {
 	dialog  *Dialog
 	folder  string
 	entries []fs.DirEntry
-	// keepName is set while saving, when the typed name outlives a change of folder.
-	keepName bool
+	// formats is set while saving. Only files of those are listed, and the typed name outlives a change of folder.
+	formats []view.Format
 
 	where       *view.Text
-	list        *widget.List
+	list        *list
 	box         *Entry
-	stopList    func()
+	listing     view.Latest
 	lastClick   time.Time
 	justEntered bool
 }
 
 func newChooser(host view.Host, name string) *chooser {
-	c := &chooser{host: host, canvas: host.Window().Canvas(), where: view.Body("").Clipped(), stopList: func() {}}
+	c := &chooser{host: host, canvas: host.Window().Canvas(), where: view.Body("").Clipped()}
 	c.box = NewEntry(c.canvas, name)
 	c.box.SetPlaceHolder(i18n.T("A name in this folder, or a whole path"))
 	c.list = newList(func() int { return len(c.entries) }, c.line, c.clicked)
@@ -72,34 +71,31 @@ func OpenFile(host view.Host, title, folder string, folders bool, chosen func(pa
 // SaveFile asks where to save, and asks again before it returns the path of a file that exists.
 func SaveFile(host view.Host, title, folder, name string, formats []view.Format, chosen func(path string)) {
 	format := formats[0]
-	c := newChooser(host, FileName(name)+format.Extension)
-	c.keepName = true
-	formatOf := func(path string) int {
-		return slices.IndexFunc(formats, func(f view.Format) bool { return strings.HasSuffix(strings.ToLower(path), f.Extension) })
-	}
+	c := newChooser(host, fileName(name)+format.Extension)
+	c.formats = formats
 	var more []fyne.CanvasObject
 	if len(formats) > 1 {
-		menu := widget.NewSelect(nil, nil)
+		menu := NewSelect(nil, nil)
 		for _, f := range formats {
 			menu.Options = append(menu.Options, f.Name+" ("+f.Extension+")")
 		}
 		menu.SetSelectedIndex(0)
 		menu.OnChanged = func(string) {
 			format = formats[menu.SelectedIndex()]
-			if old := formatOf(c.box.Text); old >= 0 && formats[old] != format {
+			if old := c.formatOf(c.box.Text); old >= 0 && formats[old] != format {
 				c.box.SetText(c.box.Text[:len(c.box.Text)-len(formats[old].Extension)] + format.Extension)
 			}
 			c.canvas.Focus(c.box)
 		}
 		c.box.OnChanged = func(text string) {
-			if typed := formatOf(text); typed >= 0 && formats[typed] != format {
+			if typed := c.formatOf(text); typed >= 0 && formats[typed] != format {
 				menu.SetSelectedIndex(typed)
 			}
 		}
 		more = []fyne.CanvasObject{view.Body(i18n.T("Format")), menu}
 	}
 	path := func() string {
-		if formatOf(c.path()) < 0 {
+		if c.formatOf(c.path()) < 0 {
 			return c.path() + format.Extension
 		}
 		return c.path()
@@ -121,8 +117,13 @@ func SaveFile(host view.Host, title, folder, name string, formats []view.Format,
 	}}})
 }
 
-// FileName makes an item's name safe as that of a file, on any system.
-func FileName(name string) string {
+// formatOf is the place of the format that a name's extension asks for, or -1.
+func (c *chooser) formatOf(name string) int {
+	return slices.IndexFunc(c.formats, func(f view.Format) bool { return strings.HasSuffix(strings.ToLower(name), f.Extension) })
+}
+
+// fileName makes an item's name safe as that of a file, on any system.
+func fileName(name string) string {
 	name = strings.Map(func(r rune) rune {
 		if r < ' ' || strings.ContainsRune(`/\:*?"<>|`, r) {
 			return '_'
@@ -135,8 +136,8 @@ func FileName(name string) string {
 func (c *chooser) show(title, folder string, more []fyne.CanvasObject, answers []Answer) {
 	home, _ := os.UserHomeDir()
 	bar := container.NewBorder(nil, nil, container.NewHBox(
-		widget.NewButtonWithIcon("", theme.MoveUpIcon(), func() { c.enter(filepath.Dir(c.folder)) }),
-		widget.NewButtonWithIcon("", theme.HomeIcon(), func() { c.enter(home) })), nil, c.where)
+		NewButton("", theme.MoveUpIcon(), func() { c.enter(filepath.Dir(c.folder)) }),
+		NewButton("", theme.HomeIcon(), func() { c.enter(home) })), nil, c.where)
 	fields := container.New(layout.NewFormLayout(), append([]fyne.CanvasObject{view.Body(i18n.T("Name or path")), c.box}, more...)...)
 	files := view.AtLeast(fyne.NewSize(0, 300), container.NewStack(view.Ground(theme.ColorNameInputBackground, 6), c.list))
 	c.dialog = Show(c.canvas, title, 680, container.NewVBox(bar, view.Inset(4, 0, files), fields), answers...)
@@ -178,20 +179,20 @@ func (c *chooser) enter(folder string) {
 	c.dialog.Complain(nil)
 	c.list.ScrollToTop()
 	c.list.Refresh()
-	if !c.keepName {
+	if c.formats == nil {
 		c.box.SetText("")
 	}
 	c.box.Take()
-	c.stopList()
-	c.stopList = c.host.Go("", func(context.Context) func() {
+	c.listing.Is(c.host.Go("", func(context.Context) func() {
 		entries, err := visibleEntries(folder)
+		entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return c.formats != nil && !e.IsDir() && c.formatOf(e.Name()) < 0 })
 		return func() {
 			c.entries = entries
 			if c.list.Refresh(); err != nil {
 				c.dialog.Complain(err)
 			}
 		}
-	})
+	}))
 }
 
 // visibleEntries lists a folder, its folders first, following links.

@@ -53,7 +53,7 @@ func Show(c fyne.Canvas, title string, width float32, body fyne.CanvasObject, an
 	d.ExtendBaseWidget(d)
 	buttons := container.NewHBox(layout.NewSpacer())
 	for i, answer := range answers {
-		button := widget.NewButton(answer.Label, func() { d.give(answer) })
+		button := NewButton(answer.Label, nil, func() { d.give(answer) })
 		if i == len(answers)-1 {
 			button.Importance = widget.HighImportance
 		}
@@ -134,36 +134,6 @@ func TypedKey(c fyne.Canvas, key *fyne.KeyEvent) {
 	}
 }
 
-// An Entry is a text entry that lets Enter and Escape through to its dialog.
-type Entry struct {
-	widget.Entry
-	canvas fyne.Canvas
-}
-
-// NewEntry makes an entry for a dialog on the canvas.
-func NewEntry(c fyne.Canvas, text string) *Entry {
-	e := &Entry{canvas: c}
-	e.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
-	e.ExtendBaseWidget(e)
-	e.SetText(text)
-	return e
-}
-
-// TypedKey is for Fyne.
-func (e *Entry) TypedKey(key *fyne.KeyEvent) {
-	if enter := key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter; key.Name == fyne.KeyEscape || enter && !e.MultiLine {
-		TypedKey(e.canvas, key)
-		return
-	}
-	e.Entry.TypedKey(key)
-}
-
-// Take focuses the entry and selects its text, so that typing replaces it.
-func (e *Entry) Take() {
-	e.canvas.Focus(e)
-	e.TypedShortcut(&fyne.ShortcutSelectAll{})
-}
-
 // Ask shows a message, and a button for each answer.
 func Ask(c fyne.Canvas, title, message string, answers ...Answer) *Dialog {
 	return Show(c, title, 500, view.Body(message).Wrapped(), answers...)
@@ -172,7 +142,7 @@ func Ask(c fyne.Canvas, title, message string, answers ...Answer) *Dialog {
 // AskName asks for a line of text that is not blank.
 func AskName(c fyne.Canvas, title, name string, named func(string)) {
 	entry := NewEntry(c, name)
-	Show(c, title, 420, entry, Cancel(), Answer{Label: i18n.T("Rename"), Do: func() { named(strings.TrimSpace(entry.Text)) },
+	Show(c, title, 420, entry, Cancel(), Answer{Label: i18n.T("OK"), Do: func() { named(strings.TrimSpace(entry.Text)) },
 		Check: func() error {
 			if strings.TrimSpace(entry.Text) == "" {
 				return i18n.Errorf("Type a name.")

@@ -83,14 +83,10 @@ func (p *Plot) zoom(x, y chart.Range) {
 // Export asks where to save the picture, and writes it in the light colours, which suit paper.
 func (p *Plot) Export() {
 	c := p.Chart()
-	formats := []view.Format{{Name: i18n.T("PNG picture"), Extension: ".png"}, {Name: i18n.T("SVG picture"), Extension: ".svg"},
-		{Name: i18n.T("PDF document"), Extension: ".pdf"}}
-	p.host.SaveFile(i18n.T("Export the chart"), cmp.Or(c.Title, i18n.T("Chart")), formats, func(_ context.Context, path string) error {
+	p.host.SaveFile(i18n.T("Export the chart"), cmp.Or(c.Title, i18n.T("Chart")), view.PictureFormats(), func(_ context.Context, path string) error {
 		return files.WriteScene(path, c.Scene())
 	})
 }
-
-func point(at fyne.Position) render.Point { return render.Pt(float64(at.X), float64(at.Y)) }
 
 // zoomable is whether there is a picture, with two axes of numbers.
 func (p *Plot) zoomable() bool {
@@ -115,7 +111,7 @@ func (p *Plot) Dragged(event *fyne.DragEvent) {
 		return
 	}
 	within := func(at fyne.Position) render.Point {
-		q, area := point(at), p.frame.Area
+		q, area := view.Point(at), p.frame.Area
 		return render.Pt(min(max(q.X, area.Min.X), area.Max.X), min(max(q.Y, area.Min.Y), area.Max.Y))
 	}
 	if p.band == nil {

@@ -32,7 +32,18 @@ const (
 )
 
 // Theme is Credence's look.
-func Theme(a Appearance) fyne.Theme { return look{Theme: theme.DefaultTheme(), appearance: a} }
+func Theme(a Appearance) fyne.Theme {
+	addSigns()
+	return look{Theme: theme.DefaultTheme(), appearance: a}
+}
+
+// addSigns gives Fyne's widgets → ≤ ≥ and −. They look for a character in the theme's font, in their own, in
+// their font of emoji and then in the system's, so the signs take the place of the emoji.
+var addSigns = sync.OnceFunc(func() {
+	if last, ok := theme.DefaultEmojiFont().(*fyne.StaticResource); ok && last != nil {
+		last.StaticContent = fonts.Symbols
+	}
+})
 
 // Dark is whether the theme in use is dark. Ask in Refresh, never at construction.
 func Dark() bool {

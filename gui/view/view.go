@@ -34,6 +34,9 @@ type Host interface {
 	// That is skipped once cancel has been called or the view has closed. A panic becomes a message.
 	// A label shows in the status bar meanwhile, with Cancel; quick work has none. See also Load.
 	Go(label string, work func(context.Context) (then func())) (cancel func())
+	// Change is Go for work that ends in an edit. The user cannot cancel it, and saving, undoing, starting a
+	// job and closing the tab all wait for it. See also Edits.
+	Change(label string, work func(context.Context) (then func())) (cancel func())
 	// Post runs f on the UI thread, unless the view has closed. It may be called from any goroutine.
 	Post(f func())
 
@@ -51,29 +54,14 @@ type Host interface {
 	Window() fyne.Window
 }
 
-// A Format is a type of file that can be saved, as in {"Scalable picture", ".svg"}.
-type Format struct{ Name, Extension string }
-
-// Load is Host.Go for work that gives a value or fails. A failure is shown, unless it was cancelled.
-func Load[T any](host Host, label string, work func(context.Context) (T, error), then func(T)) (cancel func()) {
-	return host.Go(label, func(ctx context.Context) func() {
-		value, err := work(ctx)
-		if err != nil {
-			return func() { host.Fail(err) }
-		}
-		return func() { then(value) }
-	})
-}
-
-// A View is the content of a tab. It may also be a Commander or a Drafter.
+// A View is the content of a tab. It may also be a Commander or a Drafter. Closing the tab cancels all that
+// the view has asked its host to do.
 type View interface {
 	Content() fyne.CanvasObject
 	// Update is called after every change to the project, by any view, undo or job, with the view's item as
 	// it now is (the zero Item for a view that has none). Compare pointers to skip needless work. A hidden
 	// tab is updated when it is next shown; the tab of a deleted item is closed instead.
 	Update(item projects.Item)
-	// Close is the last call.
-	Close()
 }
 
 // A Commander is a view that answers the menus. It is asked when its tab is shown, after each Update, and
@@ -94,8 +82,11 @@ type Commands struct {
 
 // A Drafter is a view in which the user types things that are not yet in the project.
 type Drafter interface {
-	// Settle is called before saving, running a job and closing. It commits what has been typed if that is
+	// Settle is called before saving, running a job and closing. It starts the edit of what has been typed if that is
 	// valid. Otherwise it keeps the draft and returns a sentence that says what and where it is, and the
 	// window asks the user before going on.
 	Settle() (unfinished string)
 }
+
+// A LongReader is an entry that has a use for a pasted text that is TooLong to be put in it.
+type LongReader interface{ ReadLong(text string) }

@@ -55,7 +55,6 @@ func New(t testing.TB, items ...projects.Item) *Host {
 // Show puts a view of an item (or of none) in a window the size of a tab at 1280x800, and waits.
 func (h *Host) Show(v view.View, id projects.ID) {
 	h.view, h.shown = v, id
-	h.t.Cleanup(v.Close)
 	h.window.SetContent(v.Content())
 	h.window.Resize(fyne.NewSize(1060, 660))
 	h.Wait()
@@ -166,6 +165,10 @@ func (h *Host) Go(_ string, work func(context.Context) func()) func() {
 		}
 	})
 	return cancel
+}
+
+func (h *Host) Change(label string, work func(context.Context) func()) func() {
+	return h.Go(label, work)
 }
 
 func (h *Host) ChooseFile(_ string, chosen func(string)) {

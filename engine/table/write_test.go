@@ -158,15 +158,22 @@ func TestASheetOfManyBlocksHoweverItsXMLIsSpelt(t *testing.T) {
 func TestSheetsPastTheLimitsAreRefused(t *testing.T) {
 	const header = `<row><c t="str"><v>a</v></c></row><row><c><v>1</v></c></row>`
 	for rows, cause := range map[string]string{
-		`<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>`: "limit",
-		`<row r="1048577"><c><v>1</v></c></row>`:                "damaged",
-		`<row><c r="ZZZZZZZZZZZZZZ3"><v>1</v></c></row>`:        "damaged",
-		`<row><c t="s"><v>2</v></c></row>`:                      "damaged",
-		`<row><c><v>` + strings.Repeat("1", 1<<20):              "damaged",
+		strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 5000): "nearly empty",
+		`<row r="1048577"><c><v>1</v></c></row>`:                    "damaged",
+		`<row><c r="ZZZZZZZZZZZZZZ3"><v>1</v></c></row>`:            "damaged",
+		`<row><c t="s"><v>2</v></c></row>`:                          "damaged",
+		`<row><c><v>` + strings.Repeat("1", 1<<20):                  "damaged",
 	} {
 		if _, err := Read(t.Context(), strings.NewReader(sheetOf(header+rows)), "", Options{}); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%.60s: %v", rows, err)
 		}
+	}
+}
+
+func TestAStrayCellInTheFarCornerCostsNothing(t *testing.T) {
+	table := read(t, sheetOf(`<row><c t="str"><v>a</v></c></row><row><c><v>1</v></c></row><row r="1048576"><c r="XFD1048576"><v>2</v></c></row>`))
+	if notes := strings.Join(table.Notes(), " "); table.Rows() > 3 || len(table.Columns()) != 2 || !strings.Contains(notes, "(1048573)") {
+		t.Errorf("%d rows of %d columns: %s", table.Rows(), len(table.Columns()), notes)
 	}
 }
 

@@ -77,8 +77,8 @@ type sheetReader struct {
 	builder *partBuilder
 	held    []record
 	cells   int
-	// stored is the number of the last row stored.
-	stored int
+	// stored is the number of the last row stored, and filled counts the values up to there.
+	stored, filled int
 }
 
 const heldRows = 50
@@ -168,6 +168,27 @@ func (r *record) pad(width int) {
 	}
 }
 
+// moveTo adds the blank rows above a row, unless they are too many to be cases. Since a sheet does not spell out
+// its blanks, it also sees that a small file makes no endless work.
+func (r *sheetReader) moveTo(row record) error {
+	const longestGap, freeCells, cellsPerValue = 1000, 20_000_000, 1000
+	blanks := row.place - r.stored - 1
+	if r.stored == 0 {
+		blanks = 0
+	} else if blanks > longestGap {
+		r.Notes, blanks = append(r.Notes, i18n.T("Empty rows are left out (%d).", blanks)), 0
+	}
+	r.stored, r.filled = row.place, r.filled+row.filled()
+	rows := r.builder.rows + blanks + 1
+	if rows*len(r.Names) > freeCells+cellsPerValue*r.filled {
+		return i18n.Errorf("row %d: the sheet is %d columns wide and nearly empty, past the limit of %d cells for each value; clear any stray cells, or save it as CSV", row.place, len(r.Names), cellsPerValue)
+	}
+	for range blanks {
+		r.builder.addBareRow()
+	}
+	return checkShape(rows, len(r.Names))
+}
+
 // store moves the first n held rows into the columns.
 func (r *sheetReader) store(n int) error {
 	width := len(r.Names)
@@ -177,11 +198,8 @@ func (r *sheetReader) store(n int) error {
 			continue
 		} else if row.reach() > width {
 			return i18n.Errorf("row %d: there is a value in column %d, beyond the table's last column", row.place, row.reach())
-		} else if err := checkShape(row.place, width); err != nil {
+		} else if err := r.moveTo(row); err != nil {
 			return err
-		}
-		for blank := r.stored + 1; r.stored > 0 && blank < row.place; blank++ {
-			r.builder.addBareRow()
 		}
 		row.pad(width)
 		at := r.builder.addRow()
@@ -189,7 +207,6 @@ func (r *sheetReader) store(n int) error {
 			text = append(text[:0], row.cells[i]...)
 			r.builder.columns[i].Set(at, text, row.quoted[i])
 		}
-		r.stored = row.place
 	}
 	r.held = slices.Delete(r.held, 0, n)
 	for i := range r.held {

@@ -22,15 +22,32 @@ func Reader(r io.Reader, name string) (io.Reader, error) {
 // Unchecked is Reader for a caller that checks the text itself, to do so on all cores or to know the line.
 func Unchecked(r io.Reader, name string) (io.Reader, error) { return decode(r, name, transform.Nop) }
 
-func decode(r io.Reader, name string, decoder transform.Transformer) (io.Reader, error) {
-	if name != "" {
-		named, err := htmlindex.Get(name)
-		if err != nil {
-			return nil, i18n.Errorf("%q is not the name of an encoding; try gb18030, big5, shift_jis or windows-1252", name)
-		}
-		decoder = named.NewDecoder()
+// Bytes is Unchecked for a whole text, which it copies.
+func Bytes(text []byte, name string) ([]byte, error) {
+	d, err := decoder(name, transform.Nop)
+	if err == nil {
+		text, _, err = transform.Bytes(d, text)
 	}
-	return transform.NewReader(r, unicode.BOMOverride(decoder)), nil
+	return text, err
+}
+
+func decode(r io.Reader, name string, unnamed transform.Transformer) (io.Reader, error) {
+	d, err := decoder(name, unnamed)
+	if err != nil {
+		return nil, err
+	}
+	return transform.NewReader(r, d), nil
+}
+
+func decoder(name string, unnamed transform.Transformer) (transform.Transformer, error) {
+	if name == "" {
+		return unicode.BOMOverride(unnamed), nil
+	}
+	named, err := htmlindex.Get(name)
+	if err != nil {
+		return nil, i18n.Errorf("%q is not the name of an encoding; try gb18030, big5, shift_jis or windows-1252", name)
+	}
+	return unicode.BOMOverride(named.NewDecoder()), nil
 }
 
 // An Error says that a file is not UTF-8, so that the user must name its encoding.

@@ -97,16 +97,10 @@ type document struct {
 	strays, strayLine int
 }
 
-// decodeDocument may keep content, which must not change afterwards.
-func decodeDocument(content []byte, encoding string) (document, error) {
-	if encoding != "" || hasByteOrderMark(content) {
-		r, err := charset.Reader(bytes.NewReader(content), encoding)
-		if err != nil {
-			return document{}, err
-		}
-		if content, err = io.ReadAll(r); err != nil {
-			return document{}, err
-		}
+func decodeDocument(file []byte, encoding string) (document, error) {
+	content, err := charset.Bytes(file, encoding)
+	if err != nil {
+		return document{}, err
 	}
 	if bytes.IndexByte(content, 0) >= 0 || bytes.HasPrefix(content, []byte("%PDF-")) {
 		return document{binary: true}, nil
@@ -120,12 +114,8 @@ func decodeDocument(content []byte, encoding string) (document, error) {
 			d.strays += charset.Mend(line)
 		}
 	}
-	d.text = unsafe.String(unsafe.SliceData(content), len(content)) // a copy would double the memory of a corpus
+	d.text = unsafe.String(unsafe.SliceData(content), len(content)) // nothing else has this copy, and another would slow a large corpus
 	return d, nil
-}
-
-func hasByteOrderMark(content []byte) bool {
-	return slices.ContainsFunc([]string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"}, func(mark string) bool { return bytes.HasPrefix(content, []byte(mark)) })
 }
 
 // strayNotes tells of a few bytes that were not UTF-8, and fails if they were many, in all or in one document.

@@ -1,9 +1,10 @@
 package files
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -26,11 +27,11 @@ func readCorpusFolder(ctx context.Context, root, encoding string) (*table.Table,
 		return nil, err
 	}
 	const chunk = 64
-	readers := make([]fileReader, parallel.Workers())
+	buffers := make([]bytes.Buffer, parallel.Workers())
 	err = parallel.For(ctx, parallel.Chunks(len(documents), chunk), func(worker, part int) error {
 		for i, end := parallel.Span(len(documents), chunk, part); i < end; i++ {
 			path := root + string(filepath.Separator) + documents[i].name
-			content, err := readers[worker].read(path)
+			content, err := readDocument(path, &buffers[worker])
 			if err != nil {
 				return unreadable(filepath.Clean(path), err)
 			}
@@ -133,37 +134,16 @@ func listFolder(root, prefix string, linkedFolders bool) (files, folders []strin
 	return files, folders, nil
 }
 
-// A fileReader reads small files into shared blocks. It makes its own system calls, since those that
-// os.ReadFile adds take longer than the reading.
-type fileReader struct{ free []byte }
-
-func (r *fileReader) read(path string) ([]byte, error) {
-	const blockBytes = 1 << 20
-	file, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
-	for errors.Is(err, syscall.EINTR) {
-		file, err = syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
-	}
+// readDocument returns a file's bytes, until the buffer is next used.
+func readDocument(path string, buffer *bytes.Buffer) ([]byte, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // the flag spares four system calls
 	if err != nil {
 		return nil, err
 	}
-	defer syscall.Close(file)
-	for size := 0; size <= maxDocumentBytes; {
-		if size == len(r.free) {
-			block := make([]byte, max(blockBytes, min(2*size, maxDocumentBytes+1)))
-			copy(block, r.free)
-			r.free = block
-		}
-		switch n, err := syscall.Read(file, r.free[size:]); {
-		case errors.Is(err, syscall.EINTR):
-		case err != nil:
-			return nil, err
-		case n > 0:
-			size += n
-		default:
-			content := r.free[:size:size]
-			r.free = r.free[size:]
-			return content, nil
-		}
+	defer file.Close()
+	buffer.Reset()
+	if _, err = buffer.ReadFrom(io.LimitReader(file, maxDocumentBytes+1)); buffer.Len() > maxDocumentBytes {
+		err = i18n.Errorf("a document may be at most %d MB", maxDocumentBytes>>20)
 	}
-	return nil, i18n.Errorf("a document may be at most %d MB", maxDocumentBytes>>20)
+	return buffer.Bytes(), err
 }

@@ -74,7 +74,7 @@ func (p *arffParser) plainRow(text []byte, at, row int) (next int, ok bool) {
 		}
 		value, rest := arffWord(text[at:end], ",%")
 		after := end - len(rest)
-		if text[after] != byte(p.caches[column].ending) {
+		if len(value) == 0 || text[after] != byte(p.caches[column].ending) {
 			return 0, false
 		}
 		if code, narrow := p.columns[column].Set(row, value, false); narrow && !bytes.ContainsAny(value, `'"`) {

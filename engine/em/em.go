@@ -30,6 +30,9 @@ type Settings struct {
 	Tolerance float64
 	// Patience is how many updates without progress to sit through, for steps that are noisy.
 	Patience int
+	// Rival, if set, is an objective to beat. A run gives up once Horizon more steps at its pace would not do.
+	Rival   *float64
+	Horizon float64
 }
 
 // A Reason says why a run stopped.
@@ -91,7 +94,11 @@ func (p Problem[M, S]) Run(ctx context.Context, start M, settings Settings, obse
 		} else if err != nil {
 			return result, err
 		}
-		if stalled++; settings.Exact || current.Objective > result.Objective+settings.Tolerance {
+		least := settings.Tolerance
+		if settings.Rival != nil {
+			least = max(least, (*settings.Rival-current.Objective)/settings.Horizon)
+		}
+		if stalled++; settings.Exact || current.Objective > result.Objective+least {
 			stalled = 0
 		}
 		if settings.Exact || current.Objective >= result.Objective || math.IsNaN(result.Objective) {

@@ -79,6 +79,21 @@ func (g *Density) Evaluate(dst *Lane, x []Lane, n int) {
 	}
 }
 
+// Combine sets dst to constant + Σ slopes[j] x[j] for the first n rows.
+func Combine(dst *Lane, x []Lane, n int, slopes []float64, constant float64) {
+	x, out := x[:len(slopes)], dst[:n]
+	if active >= avx2 {
+		combineAVX2(&dst[0], &x[0][0], len(x), n, &slopes[0], constant)
+		return
+	}
+	for r := range out {
+		out[r] = constant
+		for j, slope := range slopes {
+			out[r] += slope * x[j][r]
+		}
+	}
+}
+
 // Softmax turns the logarithms in the first n rows of x into shares of each row's weight. A share below
 // e^-40 of the greatest becomes zero. The logarithm of a row's sum is top + ln total, with 1 ≤ total ≤ len(x).
 func Softmax(x []Lane, n int, weights, top, total *Lane) {

@@ -53,13 +53,15 @@ func onEachSize(t *testing.T, check func(t *testing.T, rng *rand.Rand, d, n int)
 func TestDensityAgreesWithTheFormula(t *testing.T) {
 	onEachSize(t, func(t *testing.T, rng *rand.Rand, d, n int) {
 		x, mean, w := randomLanes(rng, d), normals(rng, d), normals(rng, d*d)
-		var full, axes Lane
+		var full, axes, line Lane
 		g, h := NewDensity(3, mean, w), NewDensity(3, mean, w[:d])
 		g.Evaluate(&full, x, n)
 		h.Evaluate(&axes, x, n)
+		Combine(&line, x, n, mean, 3)
 		for r := range n {
-			wantFull, wantAxes := 3.0, 3.0
+			wantFull, wantAxes, wantLine := 3.0, 3.0, 3.0
 			for i := range d {
+				wantLine += mean[i] * x[i][r]
 				z, alone := 0.0, w[i]*(x[i][r]-mean[i])
 				for j := range i + 1 {
 					z += w[i*d+j] * (x[j][r] - mean[j])
@@ -68,6 +70,7 @@ func TestDensityAgreesWithTheFormula(t *testing.T) {
 			}
 			near(t, "the full density", full[r], wantFull, 1e-11)
 			near(t, "the diagonal density", axes[r], wantAxes, 1e-11)
+			near(t, "the combination", line[r], wantLine, 1e-12)
 		}
 	})
 }
@@ -147,4 +150,27 @@ func BenchmarkBlockOf16Columns(b *testing.B) {
 			})
 		}
 	})
+}
+
+func BenchmarkManyBlocksOf200Columns(b *testing.B) {
+	const d, blocks, k = 200, 32, 4
+	rng := rand.New(rand.NewPCG(1, 2))
+	x, mean, weights, out := randomLanes(rng, d*blocks), normals(rng, d), randomWeights(rng, Rows), new(Lane)
+	full, axes, scratch := NewDensity(0, mean, normals(rng, d*d)), NewDensity(0, mean, mean), ScatterScratch(d)
+	products, moments := NewScatter(d, false), NewScatter(d, true)
+	for name, run := range map[string]func(x []Lane){
+		"full":     func(x []Lane) { full.Evaluate(out, x, Rows) },
+		"axes":     func(x []Lane) { axes.Evaluate(out, x, Rows) },
+		"combine":  func(x []Lane) { Combine(out, x, Rows, mean, 0) },
+		"products": func(x []Lane) { products.Add(x, Rows, weights, mean, scratch) },
+		"moments":  func(x []Lane) { moments.Add(x, Rows, weights, mean, scratch) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				for i := range blocks * k {
+					run(x[i/k*d:][:d])
+				}
+			}
+		})
+	}
 }

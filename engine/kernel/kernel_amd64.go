@@ -29,6 +29,9 @@ func densityAVX2(dst *float64, x *float64, d int, n int, packed *float64, peak f
 func axisDensityAVX2(dst *float64, x *float64, d int, n int, packed *float64, peak float64)
 
 //go:noescape
+func combineAVX2(dst *float64, x *float64, d int, n int, packed *float64, peak float64)
+
+//go:noescape
 func softmaxAVX2(x *float64, k int, n int, weights *float64, top *float64, total *float64)
 
 //go:noescape
@@ -66,3 +69,18 @@ func maxScaledAVX2(work *float64, slopes *float64, steps *uint64, count int, wid
 
 //go:noescape
 func backScaledAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
+
+//go:noescape
+func invertAVX2(c *float64, pivots *float64, matrix *float64, least *float64, d int, missing *int, m int)
+
+//go:noescape
+func expectAVX2(means *float64, c *float64, matrix *float64, shift *float64, d int, missing *int, m int, x *float64)
+
+//go:noescape
+func spreadAVX2(sums *float64, c *float64, share *float64, d int, missing *int, m int)
+
+//go:noescape
+func logAVX2(x *float64, quads int)
+
+//go:noescape
+func addLogRatiosAVX2(sums *float64, places *uint16, changes *float64, n int, from float64, weight float64, shifts *float64)

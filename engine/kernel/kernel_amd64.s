@@ -740,6 +740,52 @@ rowsTest:
 	VZEROUPPER
 	RET
 
+// func combineAVX2(dst *float64, x *float64, d int, n int, packed *float64, peak float64)
+// Requires: AVX, FMA3
+TEXT ·combineAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ d+16(FP), DX
+	MOVQ packed+32(FP), BX
+	XORQ SI, SI
+	MOVQ n+24(FP), DI
+	JMP  rowsTest
+
+rows:
+	VBROADCASTSD peak+40(FP), Y0
+	VBROADCASTSD peak+40(FP), Y1
+	VBROADCASTSD peak+40(FP), Y2
+	VBROADCASTSD peak+40(FP), Y3
+	MOVQ         BX, R8
+	XORQ         R9, R9
+	LEAQ         (CX)(SI*8), R10
+	JMP          columnsTest
+
+columns:
+	VBROADCASTSD (R8), Y4
+	VFMADD231PD  (R10), Y4, Y0
+	VFMADD231PD  32(R10), Y4, Y1
+	VFMADD231PD  64(R10), Y4, Y2
+	VFMADD231PD  96(R10), Y4, Y3
+	ADDQ         $+8, R8
+	ADDQ         $+1920, R10
+	ADDQ         $+1, R9
+
+columnsTest:
+	CMPQ    R9, DX
+	JLT     columns
+	VMOVUPD Y0, (AX)(SI*8)
+	VMOVUPD Y1, 32(AX)(SI*8)
+	VMOVUPD Y2, 64(AX)(SI*8)
+	VMOVUPD Y3, 96(AX)(SI*8)
+	ADDQ    $+16, SI
+
+rowsTest:
+	CMPQ SI, DI
+	JLT  rows
+	VZEROUPPER
+	RET
+
 DATA negligible<>+0(SB)/8, $0xc044000000000000
 DATA negligible<>+8(SB)/8, $0xc044000000000000
 DATA negligible<>+16(SB)/8, $0xc044000000000000
@@ -1784,5 +1830,470 @@ done:
 	ADDQ $-8, R11
 	DECQ R12
 	JNZ  step
+	VZEROUPPER
+	RET
+
+DATA one<>+0(SB)/8, $0x3ff0000000000000
+DATA one<>+8(SB)/8, $0x3ff0000000000000
+DATA one<>+16(SB)/8, $0x3ff0000000000000
+DATA one<>+24(SB)/8, $0x3ff0000000000000
+GLOBL one<>(SB), RODATA|NOPTR, $32
+
+// func invertAVX2(c *float64, pivots *float64, matrix *float64, least *float64, d int, missing *int, m int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·invertAVX2(SB), NOSPLIT, $0-56
+	MOVQ m+48(FP), AX
+	SHLQ $0x05, AX
+	MOVQ c+0(FP), CX
+	MOVQ missing+40(FP), DX
+	XORQ BX, BX
+	JMP  gatherRowsTest
+
+gatherRows:
+	MOVQ  (DX), SI
+	SHLQ  $0x05, SI
+	MOVQ  d+32(FP), DI
+	IMULQ SI, DI
+	MOVQ  matrix+16(FP), SI
+	ADDQ  SI, DI
+	MOVQ  missing+40(FP), SI
+	XORQ  R8, R8
+	JMP   gatherTest
+
+gather:
+	MOVQ    (SI), R9
+	SHLQ    $0x05, R9
+	VMOVDQU (DI)(R9*1), Y0
+	VMOVUPD Y0, (CX)(R8*1)
+	ADDQ    $+8, SI
+	ADDQ    $+32, R8
+
+gatherTest:
+	CMPQ R8, AX
+	JLT  gather
+	ADDQ AX, CX
+	ADDQ $+8, DX
+	ADDQ $+32, BX
+
+gatherRowsTest:
+	CMPQ BX, AX
+	JLT  gatherRows
+	MOVQ c+0(FP), CX
+	MOVQ missing+40(FP), DX
+	XORQ BX, BX
+	JMP  pivotsTest
+
+pivots:
+	MOVQ    (DX), SI
+	SHLQ    $0x05, SI
+	VMOVDQU (CX)(BX*1), Y0
+	VMOVDQU one<>+0(SB), Y1
+	MOVQ    least+24(FP), DI
+	VMAXPD  (DI)(SI*1), Y0, Y0
+	MOVQ    pivots+8(FP), SI
+	VMOVUPD Y0, (SI)(BX*1)
+	VMOVUPD Y1, (CX)(BX*1)
+	VDIVPD  Y0, Y1, Y1
+	XORQ    SI, SI
+	JMP     scaleTest
+
+scale:
+	VMULPD  (CX)(SI*1), Y1, Y0
+	VMOVUPD Y0, (CX)(SI*1)
+	ADDQ    $+32, SI
+
+scaleTest:
+	CMPQ SI, AX
+	JLT  scale
+	MOVQ c+0(FP), SI
+	XORQ DI, DI
+	JMP  rowsTest
+
+rows:
+	CMPQ    DI, BX
+	JEQ     next
+	VMOVDQU (SI)(BX*1), Y0
+	VPXOR   Y1, Y1, Y1
+	VMOVUPD Y1, (SI)(BX*1)
+	XORQ    R8, R8
+	JMP     eliminateTest
+
+eliminate:
+	VMOVDQU      (SI)(R8*1), Y1
+	VFNMADD231PD (CX)(R8*1), Y0, Y1
+	VMOVUPD      Y1, (SI)(R8*1)
+	ADDQ         $+32, R8
+
+eliminateTest:
+	CMPQ R8, AX
+	JLT  eliminate
+
+next:
+	ADDQ AX, SI
+	ADDQ $+32, DI
+
+rowsTest:
+	CMPQ DI, AX
+	JLT  rows
+	ADDQ AX, CX
+	ADDQ $+8, DX
+	ADDQ $+32, BX
+
+pivotsTest:
+	CMPQ BX, AX
+	JLT  pivots
+	VZEROUPPER
+	RET
+
+// func expectAVX2(means *float64, c *float64, matrix *float64, shift *float64, d int, missing *int, m int, x *float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·expectAVX2(SB), NOSPLIT, $0-64
+	MOVQ m+48(FP), AX
+	SHLQ $0x05, AX
+	MOVQ means+0(FP), CX
+	MOVQ c+8(FP), DX
+	XORQ BX, BX
+	JMP  clearTest
+
+clear:
+	VPXOR   Y0, Y0, Y0
+	VMOVUPD Y0, (CX)(BX*1)
+	ADDQ    $+32, BX
+
+clearTest:
+	CMPQ BX, AX
+	JLT  clear
+	MOVQ missing+40(FP), BX
+	XORQ SI, SI
+	JMP  gapsTest
+
+gaps:
+	MOVQ    (BX), DI
+	SHLQ    $0x05, DI
+	MOVQ    shift+24(FP), R8
+	VMOVDQU (R8)(DI*1), Y0
+	VPXOR   Y1, Y1, Y1
+	MOVQ    d+32(FP), R8
+	IMULQ   DI, R8
+	MOVQ    matrix+16(FP), DI
+	ADDQ    DI, R8
+	MOVQ    x+56(FP), DI
+	MOVQ    d+32(FP), R9
+	SHLQ    $0x05, R9
+	XORQ    R10, R10
+	SUBQ    $+32, R9
+	JMP     columnsTest
+
+columns:
+	VBROADCASTSD (DI), Y2
+	VFNMADD231PD (R8)(R10*1), Y2, Y0
+	VBROADCASTSD 1920(DI), Y2
+	VFNMADD231PD 32(R8)(R10*1), Y2, Y1
+	ADDQ         $+3840, DI
+	ADDQ         $+64, R10
+
+columnsTest:
+	CMPQ         R10, R9
+	JLT          columns
+	JNE          even
+	VBROADCASTSD (DI), Y2
+	VFNMADD231PD (R8)(R10*1), Y2, Y0
+
+even:
+	VADDPD Y1, Y0, Y0
+	XORQ   DI, DI
+	JMP    meansTest
+
+means:
+	VMOVDQU     (CX)(DI*1), Y1
+	VFMADD231PD (DX)(DI*1), Y0, Y1
+	VMOVUPD     Y1, (CX)(DI*1)
+	ADDQ        $+32, DI
+
+meansTest:
+	CMPQ DI, AX
+	JLT  means
+	ADDQ AX, DX
+	ADDQ $+8, BX
+	ADDQ $+32, SI
+
+gapsTest:
+	CMPQ SI, AX
+	JLT  gaps
+	VZEROUPPER
+	RET
+
+// func spreadAVX2(sums *float64, c *float64, share *float64, d int, missing *int, m int)
+// Requires: AVX, FMA3
+TEXT ·spreadAVX2(SB), NOSPLIT, $0-48
+	MOVQ    m+40(FP), AX
+	SHLQ    $0x05, AX
+	MOVQ    c+8(FP), CX
+	MOVQ    share+16(FP), DX
+	VMOVDQU (DX), Y0
+	MOVQ    missing+32(FP), DX
+	XORQ    BX, BX
+	JMP     rowsTest
+
+rows:
+	MOVQ  (DX), SI
+	SHLQ  $0x05, SI
+	MOVQ  d+24(FP), DI
+	IMULQ SI, DI
+	MOVQ  sums+0(FP), SI
+	ADDQ  SI, DI
+	LEAQ  32(BX), SI
+	MOVQ  missing+32(FP), R8
+	XORQ  R9, R9
+	JMP   columnsTest
+
+columns:
+	MOVQ        (R8), R10
+	SHLQ        $0x05, R10
+	VMOVDQU     (DI)(R10*1), Y1
+	VFMADD231PD (CX)(R9*1), Y0, Y1
+	VMOVUPD     Y1, (DI)(R10*1)
+	ADDQ        $+8, R8
+	ADDQ        $+32, R9
+
+columnsTest:
+	CMPQ R9, SI
+	JLT  columns
+	ADDQ AX, CX
+	ADDQ $+8, DX
+	ADDQ $+32, BX
+
+rowsTest:
+	CMPQ BX, AX
+	JLT  rows
+	VZEROUPPER
+	RET
+
+DATA logCarry<>+0(SB)/8, $0x00095f619980c433
+DATA logCarry<>+8(SB)/8, $0x00095f619980c433
+DATA logCarry<>+16(SB)/8, $0x00095f619980c433
+DATA logCarry<>+24(SB)/8, $0x00095f619980c433
+GLOBL logCarry<>(SB), RODATA|NOPTR, $32
+
+DATA logMantissa<>+0(SB)/8, $0x000fffffffffffff
+DATA logMantissa<>+8(SB)/8, $0x000fffffffffffff
+DATA logMantissa<>+16(SB)/8, $0x000fffffffffffff
+DATA logMantissa<>+24(SB)/8, $0x000fffffffffffff
+GLOBL logMantissa<>(SB), RODATA|NOPTR, $32
+
+DATA logLowest<>+0(SB)/8, $0x3fe6a09e667f3bcd
+DATA logLowest<>+8(SB)/8, $0x3fe6a09e667f3bcd
+DATA logLowest<>+16(SB)/8, $0x3fe6a09e667f3bcd
+DATA logLowest<>+24(SB)/8, $0x3fe6a09e667f3bcd
+GLOBL logLowest<>(SB), RODATA|NOPTR, $32
+
+DATA logWhole<>+0(SB)/8, $0x4330000000000000
+DATA logWhole<>+8(SB)/8, $0x4330000000000000
+DATA logWhole<>+16(SB)/8, $0x4330000000000000
+DATA logWhole<>+24(SB)/8, $0x4330000000000000
+GLOBL logWhole<>(SB), RODATA|NOPTR, $32
+
+DATA logBias<>+0(SB)/8, $0x43300000000003ff
+DATA logBias<>+8(SB)/8, $0x43300000000003ff
+DATA logBias<>+16(SB)/8, $0x43300000000003ff
+DATA logBias<>+24(SB)/8, $0x43300000000003ff
+GLOBL logBias<>(SB), RODATA|NOPTR, $32
+
+DATA logOne<>+0(SB)/8, $0x3ff0000000000000
+DATA logOne<>+8(SB)/8, $0x3ff0000000000000
+DATA logOne<>+16(SB)/8, $0x3ff0000000000000
+DATA logOne<>+24(SB)/8, $0x3ff0000000000000
+GLOBL logOne<>(SB), RODATA|NOPTR, $32
+
+DATA logTwo<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA logTwo<>+8(SB)/8, $0x3fe62e42fefa39ef
+DATA logTwo<>+16(SB)/8, $0x3fe62e42fefa39ef
+DATA logTwo<>+24(SB)/8, $0x3fe62e42fefa39ef
+GLOBL logTwo<>(SB), RODATA|NOPTR, $32
+
+DATA atanh0<>+0(SB)/8, $0x4000000000000000
+DATA atanh0<>+8(SB)/8, $0x4000000000000000
+DATA atanh0<>+16(SB)/8, $0x4000000000000000
+DATA atanh0<>+24(SB)/8, $0x4000000000000000
+GLOBL atanh0<>(SB), RODATA|NOPTR, $32
+
+DATA atanh1<>+0(SB)/8, $0x3fe5555555555555
+DATA atanh1<>+8(SB)/8, $0x3fe5555555555555
+DATA atanh1<>+16(SB)/8, $0x3fe5555555555555
+DATA atanh1<>+24(SB)/8, $0x3fe5555555555555
+GLOBL atanh1<>(SB), RODATA|NOPTR, $32
+
+DATA atanh2<>+0(SB)/8, $0x3fd999999999999a
+DATA atanh2<>+8(SB)/8, $0x3fd999999999999a
+DATA atanh2<>+16(SB)/8, $0x3fd999999999999a
+DATA atanh2<>+24(SB)/8, $0x3fd999999999999a
+GLOBL atanh2<>(SB), RODATA|NOPTR, $32
+
+DATA atanh3<>+0(SB)/8, $0x3fd2492492492492
+DATA atanh3<>+8(SB)/8, $0x3fd2492492492492
+DATA atanh3<>+16(SB)/8, $0x3fd2492492492492
+DATA atanh3<>+24(SB)/8, $0x3fd2492492492492
+GLOBL atanh3<>(SB), RODATA|NOPTR, $32
+
+DATA atanh4<>+0(SB)/8, $0x3fcc71c71c71c71c
+DATA atanh4<>+8(SB)/8, $0x3fcc71c71c71c71c
+DATA atanh4<>+16(SB)/8, $0x3fcc71c71c71c71c
+DATA atanh4<>+24(SB)/8, $0x3fcc71c71c71c71c
+GLOBL atanh4<>(SB), RODATA|NOPTR, $32
+
+DATA atanh5<>+0(SB)/8, $0x3fc745d1745d1746
+DATA atanh5<>+8(SB)/8, $0x3fc745d1745d1746
+DATA atanh5<>+16(SB)/8, $0x3fc745d1745d1746
+DATA atanh5<>+24(SB)/8, $0x3fc745d1745d1746
+GLOBL atanh5<>(SB), RODATA|NOPTR, $32
+
+DATA atanh6<>+0(SB)/8, $0x3fc3b13b13b13b14
+DATA atanh6<>+8(SB)/8, $0x3fc3b13b13b13b14
+DATA atanh6<>+16(SB)/8, $0x3fc3b13b13b13b14
+DATA atanh6<>+24(SB)/8, $0x3fc3b13b13b13b14
+GLOBL atanh6<>(SB), RODATA|NOPTR, $32
+
+DATA atanh7<>+0(SB)/8, $0x3fc1111111111111
+DATA atanh7<>+8(SB)/8, $0x3fc1111111111111
+DATA atanh7<>+16(SB)/8, $0x3fc1111111111111
+DATA atanh7<>+24(SB)/8, $0x3fc1111111111111
+GLOBL atanh7<>(SB), RODATA|NOPTR, $32
+
+DATA atanh8<>+0(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA atanh8<>+8(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA atanh8<>+16(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA atanh8<>+24(SB)/8, $0x3fbe1e1e1e1e1e1e
+GLOBL atanh8<>(SB), RODATA|NOPTR, $32
+
+DATA atanh9<>+0(SB)/8, $0x3fbaf286bca1af28
+DATA atanh9<>+8(SB)/8, $0x3fbaf286bca1af28
+DATA atanh9<>+16(SB)/8, $0x3fbaf286bca1af28
+DATA atanh9<>+24(SB)/8, $0x3fbaf286bca1af28
+GLOBL atanh9<>(SB), RODATA|NOPTR, $32
+
+// func logAVX2(x *float64, quads int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·logAVX2(SB), NOSPLIT, $0-16
+	MOVQ x+0(FP), AX
+	MOVQ quads+8(FP), CX
+	SHLQ $0x05, CX
+	XORQ DX, DX
+	JMP  quadsTest
+
+quads:
+	VMOVDQU     (AX)(DX*1), Y0
+	VPADDQ      logCarry<>+0(SB), Y0, Y0
+	VPSRLQ      $0x34, Y0, Y1
+	VPOR        logWhole<>+0(SB), Y1, Y1
+	VSUBPD      logBias<>+0(SB), Y1, Y1
+	VPAND       logMantissa<>+0(SB), Y0, Y0
+	VPADDQ      logLowest<>+0(SB), Y0, Y0
+	VSUBPD      logOne<>+0(SB), Y0, Y2
+	VADDPD      logOne<>+0(SB), Y0, Y0
+	VDIVPD      Y0, Y2, Y2
+	VMULPD      Y2, Y2, Y0
+	VMULPD      Y0, Y0, Y3
+	VMOVDQU     atanh8<>+0(SB), Y4
+	VMOVDQU     atanh9<>+0(SB), Y5
+	VFMADD213PD atanh7<>+0(SB), Y3, Y5
+	VFMADD213PD atanh6<>+0(SB), Y3, Y4
+	VFMADD213PD atanh5<>+0(SB), Y3, Y5
+	VFMADD213PD atanh4<>+0(SB), Y3, Y4
+	VFMADD213PD atanh3<>+0(SB), Y3, Y5
+	VFMADD213PD atanh2<>+0(SB), Y3, Y4
+	VFMADD213PD atanh1<>+0(SB), Y3, Y5
+	VFMADD213PD atanh0<>+0(SB), Y3, Y4
+	VFMADD213PD Y4, Y5, Y0
+	VMULPD      Y0, Y2, Y2
+	VFMADD231PD logTwo<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, (AX)(DX*1)
+	ADDQ        $+32, DX
+
+quadsTest:
+	CMPQ DX, CX
+	JLT  quads
+	VZEROUPPER
+	RET
+
+// func addLogRatiosAVX2(sums *float64, places *uint16, changes *float64, n int, from float64, weight float64, shifts *float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·addLogRatiosAVX2(SB), NOSPLIT, $0-56
+	MOVQ         sums+0(FP), AX
+	MOVQ         places+8(FP), CX
+	MOVQ         changes+16(FP), DX
+	XORQ         BX, BX
+	MOVQ         shifts+48(FP), SI
+	VMOVDQU      (SI), Y0
+	VBROADCASTSD from+32(FP), Y1
+	VBROADCASTSD weight+40(FP), Y2
+	VPXOR        Y3, Y3, Y3
+	VMAXPD       Y3, Y1, Y4
+	VADDPD       Y0, Y4, Y4
+	VPADDQ       logCarry<>+0(SB), Y4, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VPOR         logWhole<>+0(SB), Y5, Y5
+	VSUBPD       logBias<>+0(SB), Y5, Y5
+	VPAND        logMantissa<>+0(SB), Y4, Y4
+	VPADDQ       logLowest<>+0(SB), Y4, Y4
+	VSUBPD       logOne<>+0(SB), Y4, Y6
+	VADDPD       logOne<>+0(SB), Y4, Y4
+	VDIVPD       Y4, Y6, Y6
+	VMULPD       Y6, Y6, Y4
+	VMULPD       Y4, Y4, Y7
+	VMOVDQU      atanh8<>+0(SB), Y8
+	VMOVDQU      atanh9<>+0(SB), Y9
+	VFMADD213PD  atanh7<>+0(SB), Y7, Y9
+	VFMADD213PD  atanh6<>+0(SB), Y7, Y8
+	VFMADD213PD  atanh5<>+0(SB), Y7, Y9
+	VFMADD213PD  atanh4<>+0(SB), Y7, Y8
+	VFMADD213PD  atanh3<>+0(SB), Y7, Y9
+	VFMADD213PD  atanh2<>+0(SB), Y7, Y8
+	VFMADD213PD  atanh1<>+0(SB), Y7, Y9
+	VFMADD213PD  atanh0<>+0(SB), Y7, Y8
+	VFMADD213PD  Y8, Y9, Y4
+	VMULPD       Y4, Y6, Y6
+	VFMADD231PD  logTwo<>+0(SB), Y5, Y6
+	MOVQ         n+24(FP), SI
+	JMP          placesTest
+
+places:
+	VBROADCASTSD (DX)(BX*8), Y4
+	VADDPD       Y1, Y4, Y4
+	VMAXPD       Y3, Y4, Y4
+	VADDPD       Y0, Y4, Y4
+	VPADDQ       logCarry<>+0(SB), Y4, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VPOR         logWhole<>+0(SB), Y5, Y5
+	VSUBPD       logBias<>+0(SB), Y5, Y5
+	VPAND        logMantissa<>+0(SB), Y4, Y4
+	VPADDQ       logLowest<>+0(SB), Y4, Y4
+	VSUBPD       logOne<>+0(SB), Y4, Y7
+	VADDPD       logOne<>+0(SB), Y4, Y4
+	VDIVPD       Y4, Y7, Y7
+	VMULPD       Y7, Y7, Y4
+	VMULPD       Y4, Y4, Y8
+	VMOVDQU      atanh8<>+0(SB), Y9
+	VMOVDQU      atanh9<>+0(SB), Y10
+	VFMADD213PD  atanh7<>+0(SB), Y8, Y10
+	VFMADD213PD  atanh6<>+0(SB), Y8, Y9
+	VFMADD213PD  atanh5<>+0(SB), Y8, Y10
+	VFMADD213PD  atanh4<>+0(SB), Y8, Y9
+	VFMADD213PD  atanh3<>+0(SB), Y8, Y10
+	VFMADD213PD  atanh2<>+0(SB), Y8, Y9
+	VFMADD213PD  atanh1<>+0(SB), Y8, Y10
+	VFMADD213PD  atanh0<>+0(SB), Y8, Y9
+	VFMADD213PD  Y9, Y10, Y4
+	VMULPD       Y4, Y7, Y7
+	VFMADD231PD  logTwo<>+0(SB), Y5, Y7
+	VSUBPD       Y6, Y7, Y7
+	MOVWQZX      (CX)(BX*2), DI
+	SHLQ         $0x05, DI
+	VFMADD213PD  (AX)(DI*1), Y2, Y7
+	VMOVUPD      Y7, (AX)(DI*1)
+	ADDQ         $+1, BX
+
+placesTest:
+	CMPQ BX, SI
+	JLT  places
 	VZEROUPPER
 	RET

@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // A Scatter sums the weights of rows, their weighted differences from a centre, and the weighted products
 // of those differences: of every pair of columns, or only of each with itself.
@@ -51,11 +55,12 @@ func (s Scatter) Product(i, j int) *float64 {
 	return &s.sums[i*tiled(s.d)+j]
 }
 
+// Products are those of column i with the columns up to it, in sums that keep all products.
+func (s Scatter) Products(i int) []float64 { return s.sums[i*tiled(s.d):][:i+1] }
+
 // Merge adds sums of the same form, taken about the same centre.
 func (s Scatter) Merge(other Scatter) {
-	for i, sum := range other.sums {
-		s.sums[i] += sum
-	}
+	floats.Add(s.sums, other.sums)
 }
 
 // Add takes in the first n rows of x. Rows of zero weight cost next to nothing.
@@ -105,11 +110,7 @@ func (s Scatter) Add(x []Lane, n int, weights *Lane, centre []float64, scratch [
 }
 
 func (s Scatter) addMoments(x []Lane, n int, weights *Lane, centre []float64) {
-	var even, odd float64
-	for r := 0; r < n; r += 2 {
-		even, odd = even+weights[r], odd+weights[r+1]
-	}
-	s.sums[2*s.d] += even + odd
+	s.sums[2*s.d] += floats.Sum(weights[:n])
 	if active >= avx2 {
 		momentsAVX2(&s.sums[0], &x[0][0], s.d, n, &weights[0], &centre[0])
 		return

@@ -18,6 +18,7 @@ const (
 func gaussianKernels() {
 	density()
 	axisDensity()
+	combine()
 	softmax()
 	centre()
 	gram()
@@ -97,25 +98,43 @@ func density() {
 	finish()
 }
 
-func axisDensity() {
-	function("axisDensityAVX2", "func(dst *float64, x *float64, d, n int, packed *float64, peak float64)")
+// columnSum emits a kernel that starts each row at peak, and adds a term for each column. prepare loads that
+// column's packed numbers, and returns an emitter of the term.
+func columnSum(name string, numbers int, prepare func(w reg.Register) func(value operand.Mem, sum reg.VecVirtual)) {
+	function(name, "func(dst *float64, x *float64, d, n int, packed *float64, peak float64)")
 	dst, x, d, packed, row := integer("dst"), integer("x"), integer("d"), integer("packed"), counter()
 	loop("rows", row, integer("n"), 16, func() {
 		result, w := four(func(int) reg.VecVirtual { return broadcastParam("peak") }), copyOf(packed)
 		eachLane("columns", x, row, d, func(_, values reg.Register) {
-			shift, scale := broadcast(at(w, 0)), broadcast(at(w, 8))
+			add := prepare(w)
 			for v := range result {
-				z := load(at(values, 32*v))
-				build.VFMADD213PD(shift, scale, z)
-				build.VFNMADD231PD(z, z, result[v])
+				add(at(values, 32*v), result[v])
 			}
-			build.ADDQ(operand.I32(16), w)
+			build.ADDQ(operand.I32(8*numbers), w)
 		})
 		for v := range result {
 			build.VMOVUPD(result[v], element(dst, row, 4*v))
 		}
 	})
 	finish()
+}
+
+func axisDensity() {
+	columnSum("axisDensityAVX2", 2, func(w reg.Register) func(operand.Mem, reg.VecVirtual) {
+		shift, scale := broadcast(at(w, 0)), broadcast(at(w, 8))
+		return func(value operand.Mem, sum reg.VecVirtual) {
+			z := load(value)
+			build.VFMADD213PD(shift, scale, z)
+			build.VFNMADD231PD(z, z, sum)
+		}
+	})
+}
+
+func combine() {
+	columnSum("combineAVX2", 1, func(w reg.Register) func(operand.Mem, reg.VecVirtual) {
+		slope := broadcast(at(w, 0))
+		return func(value operand.Mem, sum reg.VecVirtual) { build.VFMADD231PD(value, slope, sum) }
+	})
 }
 
 // exponential returns an emitter of t ← exp(t) for t ≤ 0, which gives 0 where t is negligible. It splits

@@ -13,6 +13,8 @@ func main() {
 	bitKernels()
 	gaussianKernels()
 	factorKernels()
+	gapKernels()
+	logKernels()
 	build.Generate()
 }
 

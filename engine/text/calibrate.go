@@ -73,9 +73,32 @@ func (h heldOut) fitness(k calibration) fitness {
 	return f
 }
 
-// calibrate minimises the fitness, which is convex, by Newton's method with step halving.
-func (h heldOut) calibrate(k calibration) (calibration, fitness) {
-	const iterations, halvings, tolerance = 50, 40, 1e-3
+// guess is where calibration starts: at that of a sample if the rows are many, and else where the true class leads
+// the average one by a few nats, whatever the evidence's scale.
+func (h heldOut) guess() calibration {
+	const many, every = 2000, 8
+	classes, lead := len(h.logPrior), 0.0
+	if len(h.truth) > many {
+		sample := heldOut{logPrior: h.logPrior}
+		for row := 0; row < len(h.truth); row += every {
+			sample.evidence, sample.truth = append(sample.evidence, h.evidence[row*classes:][:classes]...), append(sample.truth, h.truth[row])
+		}
+		k, _ := sample.calibrate()
+		return k
+	}
+	for row, truth := range h.truth {
+		for _, evidence := range h.evidence[row*classes : (row+1)*classes] {
+			lead += math.Abs(h.evidence[row*classes+truth] - evidence)
+		}
+	}
+	return calibration{min(2*math.Log(float64(classes))*float64(len(h.evidence))/lead, 100), 1}
+}
+
+// calibrate minimises the fitness, which is convex, by Newton's method with step halving. It stops well within the
+// sampling error, which is about 1 in the loss.
+func (h heldOut) calibrate() (calibration, fitness) {
+	const iterations, halvings, tolerance = 50, 40, 0.05
+	k := h.guess()
 	f := h.fitness(k)
 	for range iterations {
 		determinant := f.daa*f.dbb - f.dab*f.dab

@@ -39,15 +39,17 @@ func (m *Model) Explain(text string) Explanation {
 	if e.RunnerUp = evaluate.Best(slices.Delete(slices.Clone(scores), e.Winner, e.Winner+1)); e.RunnerUp >= e.Winner {
 		e.RunnerUp++
 	}
-	for _, t := range b.tokens {
-		w := m.words.find(b.word(t), false)
-		if w == unknown {
+	for at, w := range b.numbers {
+		if w == unknown || b.silent(at) {
 			continue
 		}
-		i := b.place[w]
-		if m.scorer.evidence(scores, terms[i:i+1], amounts[i:i+1]) {
+		span := link{uint32(at), uint32(at)}
+		if at >= len(b.tokens) {
+			span = b.links[at-len(b.tokens)]
+		}
+		if i := b.place[w]; m.scorer.evidence(scores, terms[i:i+1], amounts[i:i+1]) {
 			weight := m.calibration.Evidence * (scores[e.Winner] - scores[e.RunnerUp]) / float64(terms[i].count)
-			e.Clues = append(e.Clues, Clue{string(b.word(t)), int(t.start), int(t.end), weight})
+			e.Clues = append(e.Clues, Clue{m.words.spelling(w), int(b.tokens[span.first].start), int(b.tokens[span.second].end), weight})
 		}
 	}
 	return e
@@ -65,13 +67,13 @@ type TellingWord struct {
 // particular to the class and common in it: its merit is ln ratio × ln(1 + amount / the mean amount).
 func (m *Model) TellingWords(n int) [][]TellingWord {
 	s := m.scorer
-	totals, lists := s.totals(), make([][]TellingWord, len(m.Classes))
+	totals, lists := s.sizes, make([][]TellingWord, len(m.Classes))
 	all := floats.Sum(totals)
 	unit := all / float64(len(s.amount))
 	byMerit := func(a, b TellingWord) int {
 		return cmp.Or(cmp.Compare(b.merit, a.merit), strings.Compare(a.Word, b.Word))
 	}
-	for w := range uint32(m.words.len()) {
+	for w := range uint32(m.words.size()) {
 		total := floats.Sum(s.amount[s.starts[w]:s.starts[w+1]])
 		for cell := s.starts[w]; cell < s.starts[w+1]; cell++ {
 			class, amount := s.class[cell], s.amount[cell]
@@ -82,7 +84,7 @@ func (m *Model) TellingWords(n int) [][]TellingWord {
 			if merit <= 0 || len(list) == n && (n == 0 || merit < list[n-1].merit) {
 				continue
 			}
-			word := TellingWord{string(m.words.word(w)), ratio, merit}
+			word := TellingWord{m.words.spelling(w), ratio, merit}
 			at, _ := slices.BinarySearchFunc(list, word, byMerit)
 			lists[class] = slices.Insert(list, at, word)[:min(len(list)+1, n)]
 		}

@@ -25,19 +25,16 @@ type About struct {
 // A Model is a trained classifier. Nothing changes it, so goroutines may share it.
 type Model struct {
 	About
-	words       *vocabulary
+	words       *lexicon
 	scorer      *scorer
 	calibration calibration
 }
 
 // Words is the size of the vocabulary.
-func (m *Model) Words() int { return m.scorer.known() }
+func (m *Model) Words() int { return m.scorer.words }
 
 func (m *Model) amounts(dst []float64, terms []term) []float64 {
-	if m.Trials != nil {
-		return m.scorer.tempered(dst, terms)
-	}
-	return m.scorer.amounts(dst, terms)
+	return m.scorer.amounts(dst, terms, m.Trials != nil)
 }
 
 // score writes the log of each class's probability, up to a constant, and reports whether any word was known.

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // leastSmoothing stands in for none. It gives the limit of the formula, so that a text which no class
@@ -19,42 +21,39 @@ const leastSmoothing = 1e-300
 // The complement model is that of Rennie, Shih, Teevan and Karger (2003), without weight normalisation.
 type scorer struct {
 	*tally
+	// words is V, and sizes has each n[c].
+	words                int
+	sizes                []float64
 	base, lift, logPrior []float64
 }
 
 func newScorer(t *tally, method Method, smoothing float64) *scorer {
-	s := &scorer{tally: t, base: t.totals(), lift: make([]float64, len(t.amount)), logPrior: logShares(t.documents)}
-	alpha := max(smoothing, leastSmoothing)
-	logAlpha, pseudo, all := math.Log(alpha), alpha*float64(max(t.known(), 1)), floats.Sum(s.base)
-	if method == Multinomial {
-		for c, total := range s.base {
-			s.base[c] = logAlpha - math.Log(total+pseudo)
+	s := &scorer{tally: t, words: t.known(), sizes: t.totals(), lift: make([]float64, len(t.amount)), logPrior: logShares(t.documents)}
+	alpha, all := max(smoothing, leastSmoothing), floats.Sum(s.sizes)
+	pseudo := alpha * float64(max(s.words, 1))
+	for _, size := range s.sizes {
+		if method == Multinomial {
+			s.base = append(s.base, math.Log(alpha)-math.Log(size+pseudo))
+		} else {
+			s.base = append(s.base, math.Log(max(all-size, 0)+pseudo))
 		}
-		var few [16]float64 // nearly all counts are small
-		for n := range few {
-			few[n] = math.Log(float64(n)+alpha) - logAlpha
-		}
-		for cell, n := range t.amount {
-			if whole := int(n); n < float64(len(few)) && float64(whole) == n {
-				s.lift[cell] = few[whole]
-			} else {
-				s.lift[cell] = math.Log(n+alpha) - logAlpha
-			}
-		}
-		return s
-	}
-	for c, total := range s.base {
-		s.base[c] = math.Log(max(all-total, 0) + pseudo)
 	}
 	for w := 1; w < len(t.starts); w++ {
-		total := 0.0
-		for _, n := range t.amount[t.starts[w-1]:t.starts[w]] {
+		amounts, ratios, total := t.amount[t.starts[w-1]:t.starts[w]], s.lift[t.starts[w-1]:t.starts[w]], 0.0
+		for _, n := range amounts {
 			total += n
 		}
-		for cell := t.starts[w-1]; cell < t.starts[w]; cell++ {
-			s.lift[cell] = math.Log(min((total+alpha)/(total-t.amount[cell]+alpha), math.MaxFloat64))
+		for i, n := range amounts {
+			with, without := n, 0.0
+			if method == Complement {
+				with, without = total, total-n
+			}
+			if ratios[i] = (with + alpha) / (without + alpha); ratios[i] > math.MaxFloat64 {
+				ratios[i] = math.MaxFloat64
+			}
 		}
 	}
+	kernel.Log(s.lift)
 	return s
 }
 
@@ -66,18 +65,56 @@ func logShares(sizes []float64) []float64 {
 	return shares
 }
 
-// tempered is amounts for a model that is calibrated. It scales counts to unit length, as tf-idf already
-// is, since no one calibration could suit both a line and a long document.
-func (s *scorer) tempered(dst []float64, terms []term) []float64 {
-	if dst = s.amounts(dst, terms); s.rarity == nil {
-		for i, t := range terms {
-			if s.starts[t.word] == s.starts[t.word+1] {
-				dst[i] = 0
-			}
+// amounts weighs the terms, with 0 for an unknown word, and reuses dst. With unitLength it scales them to that even
+// without tf-idf, since no one calibration could suit both a line and a long document.
+func (s *scorer) amounts(dst []float64, terms []term, unitLength bool) []float64 {
+	dst, squares := roomFor(dst[:0], len(terms))[:len(terms)], 0.0
+	for i, t := range terms {
+		if dst[i] = 0; s.starts[t.word] < s.starts[t.word+1] {
+			dst[i] = s.damped(t.count) * s.rarityOf(int(t.word))
+			squares += dst[i] * dst[i]
 		}
-		toUnitLength(dst)
+	}
+	if squares > 0 && (unitLength || s.rarity != nil) {
+		floats.Scale(1/math.Sqrt(squares), dst)
 	}
 	return dst
+}
+
+// lifts are those of one word, in the classes that have it.
+type lifts struct {
+	class []uint16
+	lift  []float64
+}
+
+func (s *scorer) lifts(word int) lifts {
+	from, to := s.starts[word], s.starts[word+1]
+	return lifts{s.class[from:to], s.lift[from:to]}
+}
+
+// spreadOver gives a word that many of the classes have a lift in them all, which is then quicker to add.
+func (l lifts) spreadOver(all []float64) lifts {
+	if len(l.lift) == len(all) || len(l.lift) < max(vectorClasses, len(all)/3) {
+		return l
+	}
+	clear(all)
+	for j, class := range l.class {
+		all[class] = l.lift[j]
+	}
+	return lifts{lift: all}
+}
+
+// vectorClasses is the number of classes from which a vector sum is quicker than a loop.
+const vectorClasses = 6
+
+func (l lifts) addTo(evidence []float64, amount float64) {
+	if len(l.lift) == len(evidence) && len(evidence) >= vectorClasses {
+		floats.AddScaled(evidence, amount, l.lift)
+		return
+	}
+	for j, class := range l.class {
+		evidence[class] += amount * l.lift[j]
+	}
 }
 
 // evidence writes each class's evidence into dst, and reports whether any of the words was known.
@@ -85,18 +122,8 @@ func (s *scorer) evidence(dst []float64, terms []term, amounts []float64) bool {
 	clear(dst)
 	length := 0.0
 	for i, t := range terms {
-		from, to, amount := s.starts[t.word], s.starts[t.word+1], amounts[i]
-		if from == to {
-			continue
-		}
-		length += amount
-		if lift := s.lift[from:to]; len(lift) == len(dst) {
-			floats.AddScaled(dst, amount, lift)
-		} else {
-			for j, class := range s.class[from:to] {
-				dst[class] += amount * lift[j]
-			}
-		}
+		length += amounts[i]
+		s.lifts(int(t.word)).addTo(dst, amounts[i])
 	}
 	floats.AddScaled(dst, length, s.base)
 	return length > 0

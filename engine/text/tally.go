@@ -1,10 +1,9 @@
 package text
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -12,99 +11,107 @@ import (
 	"github.com/credence-bn/credence/engine/parallel"
 )
 
-// Limits leave words out of the vocabulary by their frequency in the training documents.
-type Limits struct {
-	// MinCount drops the words seen fewer times than this.
-	MinCount int `json:"min_count,omitempty"`
-	// DropCommonest drops this many of the commonest words.
-	DropCommonest int `json:"drop_commonest,omitempty"`
-	// MaxWords, unless 0, keeps only this many of the commonest words that remain.
-	MaxWords int `json:"max_words,omitempty"`
+// A label is a document's class, or one of these.
+type label int16
+
+const (
+	unlabelled label = -1
+	// An absent document takes no part in training.
+	absent label = -2
+)
+
+// classSizes counts the documents of each class.
+func classSizes(labels []label, classes int) []float64 {
+	sizes := make([]float64, classes)
+	for _, class := range labels {
+		if class >= 0 {
+			sizes[class]++
+		}
+	}
+	return sizes
 }
 
-// allowed says which words pass the limits in the given documents. It is nil if there are no limits.
-func (c *counted) allowed(documents []int, limits Limits) []bool {
-	if limits == (Limits{}) {
-		return nil
-	}
-	seen := make([]int, c.words.len())
-	for _, d := range documents {
-		for _, t := range c.bags[d] {
-			seen[t.word] += int(t.count)
-		}
-	}
-	var ranked []uint32
-	for w, n := range seen {
-		if n >= max(limits.MinCount, 1) {
-			ranked = append(ranked, uint32(w))
-		}
-	}
-	slices.SortFunc(ranked, func(a, b uint32) int {
-		if seen[a] != seen[b] {
-			return cmp.Compare(seen[b], seen[a])
-		}
-		return bytes.Compare(c.words.word(a), c.words.word(b))
-	})
-	ranked = ranked[min(limits.DropCommonest, len(ranked)):]
-	if limits.MaxWords > 0 {
-		ranked = ranked[:min(limits.MaxWords, len(ranked))]
-	}
-	allowed := make([]bool, len(seen))
-	for _, w := range ranked {
-		allowed[w] = true
-	}
-	return allowed
-}
-
-// A weighting turns a document's counts into the amounts that are summed and scored.
+// A weighting turns a document's counts into the amounts that are summed and scored: the counts themselves or, under
+// tf-idf, (1 + ln count) × rarity scaled to unit length.
 type weighting struct {
 	// rarity is each word's inverse document frequency, and 0 for an unknown one. Nil leaves counts as they are.
 	rarity []float32
 }
 
-// tfidf takes ln((1 + documents) / (1 + documents with the word)) + 1 as a word's rarity.
-func (c *counted) tfidf(documents []int, allowed []bool) weighting {
-	rarity := make([]float32, c.words.len())
-	having := make([]int32, len(rarity))
-	for _, d := range documents {
-		for _, t := range c.bags[d] {
-			having[t.word]++
-		}
-	}
-	for w, n := range having {
-		if n > 0 && (allowed == nil || allowed[w]) {
-			rarity[w] = float32(math.Log(float64(1+len(documents))/float64(1+n)) + 1)
-		}
-	}
-	return weighting{rarity}
+func rarity(documents, having int) float32 {
+	return float32(math.Log(float64(1+documents)/float64(1+having)) + 1)
 }
 
-// amounts returns each term's count or, under tf-idf, (1 + ln count) × rarity scaled to unit length.
-// It reuses dst.
-func (w weighting) amounts(dst []float64, terms []term) []float64 {
-	dst = roomFor(dst[:0], len(terms))[:len(terms)]
+// damped is what a count comes to before its word's rarity and its document's length.
+func (w weighting) damped(count uint32) float64 {
+	if count == 1 || w.rarity == nil {
+		return float64(count)
+	}
+	return onePlusLog(count)
+}
+
+func onePlusLog(count uint32) float64 {
+	const ln3, ln5, ln7 = 1.09861228866810969140, 1.60943791243410037460, 1.94591014905531330511
+	if count <= 10 { // as nearly all are
+		return 1 + [...]float64{0, 0, math.Ln2, ln3, 2 * math.Ln2, ln5, math.Ln2 + ln3, ln7, 3 * math.Ln2, 2 * ln3, math.Ln10}[count]
+	}
+	return 1 + math.Log(float64(count))
+}
+
+func (w weighting) rarityOf(word int) float64 {
 	if w.rarity == nil {
-		for i, t := range terms {
-			dst[i] = float64(t.count)
-		}
-		return dst
+		return 1
 	}
-	for i, t := range terms {
-		if dst[i] = float64(w.rarity[t.word]); t.count > 1 {
-			dst[i] *= 1 + math.Log(float64(t.count))
-		}
-	}
-	toUnitLength(dst)
-	return dst
+	return float64(w.rarity[word])
 }
 
-func toUnitLength(amounts []float64) {
-	squares := 0.0
-	for _, amount := range amounts {
-		squares += amount * amount
+// A training is the documents that a model is fitted to, and what they count for.
+type training struct {
+	*index
+	weighting
+	labels []label
+	having census
+	// scales has what each document's amounts are multiplied by.
+	scales []float64
+	// sizes has the number of documents of each class.
+	sizes []float64
+}
+
+func (x *index) newTraining(labels []label, classes int, having census, tfidf bool) *training {
+	t := &training{index: x, labels: labels, having: having, sizes: classSizes(labels, classes)}
+	if !tfidf {
+		t.scales = slices.Repeat([]float64{1}, len(labels))
+		return t
 	}
-	if squares > 0 {
-		floats.Scale(1/math.Sqrt(squares), amounts)
+	t.rarity, t.scales = make([]float32, len(having)), make([]float64, len(labels))
+	rarities := rarities(int(floats.Sum(t.sizes)))
+	for w, n := range having {
+		if n == 0 {
+			continue
+		}
+		t.rarity[w] = rarities(int(n))
+		for _, p := range x.documentsWith(w) {
+			amount := t.damped(p.count) * float64(t.rarity[w])
+			t.scales[p.document] += amount * amount
+		}
+	}
+	for d, squares := range t.scales {
+		t.scales[d] = 1 / math.Sqrt(squares)
+	}
+	return t
+}
+
+// rarities is rarity among so many documents, remembered for the small numbers that most words have.
+func rarities(documents int) func(having int) float32 {
+	var few [64]float32
+	for having := range few {
+		few[having] = rarity(documents, having)
+	}
+	return func(having int) float32 {
+		if having < len(few) {
+			return few[having]
+		}
+		return rarity(documents, having)
 	}
 }
 
@@ -119,79 +126,66 @@ type tally struct {
 	amount []float64
 }
 
-// A member is a document that counts towards a class, wholly or in part.
-type member struct {
-	document int
-	share    float64
+// A share is what an unlabelled document counts for in a class.
+type share struct {
+	class  label
+	weight float64
 }
 
-// members lists the labelled documents of each class.
-func (c *counted) members(documents []int) [][]member {
-	members := make([][]member, len(c.Classes))
-	for _, d := range documents {
-		if label := c.Labels[d]; label >= 0 {
-			members[label] = append(members[label], member{d, 1})
+// tally sums the labelled documents and, if they have shares, the unlabelled ones.
+func (t *training) tally(ctx context.Context, shares [][]share) (*tally, error) {
+	sums := &tally{weighting: t.weighting, documents: slices.Clone(t.sizes), starts: make([]uint32, len(t.having)+1)}
+	for _, own := range shares {
+		for _, s := range own {
+			sums.documents[s.class] += s.weight
 		}
 	}
-	return members
-}
-
-func (c *counted) tally(ctx context.Context, members [][]member, w weighting, allowed []bool) (*tally, error) {
-	t := &tally{weighting: w, documents: make([]float64, len(members)), starts: make([]uint32, c.words.len()+1)}
-	words, sums := make([][]uint32, len(members)), make([][]float64, len(members))
-	type scratch struct {
-		sum, amounts []float64
-		touched      []uint32
-	}
-	scratches := make([]scratch, parallel.Workers())
-	err := parallel.For(ctx, len(members), func(worker, class int) error {
-		s := scratches[worker]
-		if s.sum == nil {
-			s.sum, s.touched = make([]float64, c.words.len()), make([]uint32, c.words.len()+1)
+	cuts := evenRuns(t.starts, 4*parallel.Workers())
+	classes, amounts := make([][]uint16, len(cuts)-1), make([][]float64, len(cuts)-1)
+	err := parallel.For(ctx, len(classes), func(_, part int) error {
+		room := 0
+		for _, n := range t.having[cuts[part]:cuts[part+1]] {
+			room += min(int(n), len(t.sizes))
 		}
-		n, size := 0, 0.0
-		for _, m := range members[class] {
-			size += m.share
-			s.amounts = w.amounts(s.amounts, c.bags[m.document])
-			for i, term := range c.bags[m.document] {
-				if allowed != nil && !allowed[term.word] {
-					continue
-				}
-				before := s.sum[term.word]
-				if s.touched[n] = term.word; math.Float64bits(before) == 0 {
-					n++
-				}
-				s.sum[term.word] = before + m.share*s.amounts[i]
+		class, amount := make([]uint16, 0, room), make([]float64, 0, room)
+		sum, touched := make([]float64, len(t.sizes)), make([]uint64, parallel.Chunks(len(t.sizes), 64))
+		for w := cuts[part]; w < cuts[part+1]; w++ {
+			if t.having[w] == 0 {
+				continue
 			}
+			t.addUp(sum, touched, t.index.documentsWith(w), shares)
+			before := len(class)
+			for i, set := range touched {
+				for touched[i] = 0; set != 0; set &= set - 1 {
+					c := 64*i + bits.TrailingZeros64(set)
+					class, amount, sum[c] = append(class, uint16(c)), append(amount, sum[c]*t.rarityOf(w)), 0
+				}
+			}
+			sums.starts[w+1] = uint32(len(class) - before)
 		}
-		t.documents[class], words[class], sums[class] = size, slices.Clone(s.touched[:n]), make([]float64, n)
-		for i, word := range words[class] {
-			sums[class][i], s.sum[word] = s.sum[word], 0
-		}
-		scratches[worker] = s
+		classes[part], amounts[part] = class, amount
 		return nil
 	})
-	if err != nil {
-		return nil, err
+	for w := range t.having {
+		sums.starts[w+1] += sums.starts[w]
 	}
-	// A counting sort by word, which fills each word's cells from its end.
-	for _, list := range words {
-		for _, word := range list {
-			t.starts[word]++
+	sums.class, sums.amount = slices.Concat(classes...), slices.Concat(amounts...)
+	return sums, err
+}
+
+// addUp adds one word's postings to the sums of their classes, and sets those classes' bits.
+func (t *training) addUp(sum []float64, touched []uint64, postings []posting, shares [][]share) {
+	for _, p := range postings {
+		if c := t.labels[p.document]; c >= 0 {
+			sum[c] += t.damped(p.count) * t.scales[p.document]
+			touched[c>>6] |= 1 << (c & 63)
+		} else if shares != nil {
+			for _, s := range shares[p.document] {
+				sum[s.class] += s.weight * float64(p.count)
+				touched[s.class>>6] |= 1 << (s.class & 63)
+			}
 		}
 	}
-	for word := range c.words.len() {
-		t.starts[word+1] += t.starts[word]
-	}
-	cells := t.starts[c.words.len()]
-	t.class, t.amount = make([]uint16, cells), make([]float64, cells)
-	for class, list := range slices.Backward(words) {
-		for i, word := range list {
-			t.starts[word]--
-			t.class[t.starts[word]], t.amount[t.starts[word]] = uint16(class), sums[class][i]
-		}
-	}
-	return t, nil
 }
 
 // known is the number of words that occur in some class.

@@ -209,7 +209,9 @@ func TestUnlabelledDocumentsHelp(t *testing.T) {
 		}
 	}
 	trainer := testkit.Must(newTrainer(t.Context(), corpus, Settings{Method: Multinomial, Unlabelled: .3}))
-	trace := testkit.Must(trainer.learnFromUnlabelled(t.Context(), testkit.Rand(1).Perm(1500), .5)).Trace
+	x, labels := trainer.indexes[false], trainer.labels()
+	training := x.newTraining(labels, 3, x.census(labels, unlabelled, Limits{}), false)
+	trace := testkit.Must(training.learnFromUnlabelled(t.Context(), .3, .5)).Trace
 	if len(trace) < 3 || !slices.IsSorted(trace) {
 		t.Errorf("the objective went %v", trace)
 	}
@@ -261,7 +263,7 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 	file := testkit.Must(testkit.Must(Train(t.Context(), pair("a b extraordinary", "b c"), Settings{Method: Complement})).Encode())
 	for i := range file {
 		changed := slices.Clone(file)
-		changed[i] ^= 2
+		changed[i] ^= 4
 		if _, err := Decode(changed); err == nil || i == len(Magic) && !strings.Contains(err.Error(), "update Credence") {
 			t.Errorf("a change to byte %d: %v", i, err)
 		}
@@ -304,5 +306,54 @@ func TestPairsAreChosenWhereOrderMatters(t *testing.T) {
 	e := testkit.Must(testkit.Must(Validate(t.Context(), corpus, settings, 4)).Evaluate())
 	if p := m.Explain("A man bites.").Probabilities; p[1] < .8 || e.Accuracy < 1 {
 		t.Errorf("%+v gives %v, and accuracy %v", m.Recipe, p, e.Accuracy)
+	}
+}
+
+// Taking a document out of the tally must give what training without it does.
+func TestLeavingOutAgreesWithTrainingAfresh(t *testing.T) {
+	corpus := topics(7, 60, 3, 2)
+	trainer := testkit.Must(newTrainer(t.Context(), corpus, Settings{Method: Auto, TryPairs: true}))
+	labels := trainer.labels()
+	c := testkit.Must(trainer.newContest(labels))
+	for _, method := range []Method{Multinomial, Complement} {
+		for _, pairs := range []bool{false, true} {
+			family := trainer.smoothed(Recipe{Method: method, Pairs: pairs}, 1, 0.3, 0.01)
+			whole := trainer.newFitter(t.Context(), labels)
+			evidence := testkit.Must(c.leaveOut(t.Context(), whole, family))
+			for d, text := range corpus.Texts {
+				r := d % len(family)
+				s := testkit.Must(trainer.newFitter(t.Context(), without(labels, []int{d})).fit(t.Context(), family[r]))
+				if method == Complement { // the other documents keep their amounts
+					others, rarity := *testkit.Must(whole.tally(family[r])).training, s.rarity
+					others.labels = without(labels, []int{d})
+					s = newScorer(testkit.Must(others.tally(t.Context(), nil)), method, family[r].Smoothing)
+					s.rarity = rarity
+				}
+				b := bagger{scanner: Tokeniser{Pairs: pairs}.scanner(), words: trainer.indexes[pairs].words}
+				terms, got, want := b.bag(text), evidence[r][3*d:][:3], make([]float64, 3)
+				s.evidence(want, terms, s.amounts(nil, terms, true))
+				for class := range want {
+					if gap := (got[class] - got[0]) - (want[class] - want[0]); !(math.Abs(gap) <= 1e-9) {
+						t.Fatalf("%+v, document %d: got %v, want %v up to a constant", family[r], d, got, want)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestTheIndexHasEachDocumentsWordsAndPairs(t *testing.T) {
+	texts := append(topics(8, 50, 2, 2).Texts, "", "我们的菜不好吃 w1 the w2 不好吃")
+	tokeniser := Tokeniser{Pairs: true, StopWords: []string{"the", "我们"}}
+	x, got := testkit.Must(newIndex(t.Context(), texts, tokeniser)), make([][]string, len(texts))
+	for w := range x.words.size() {
+		for _, p := range x.documentsWith(w) {
+			got[p.document] = append(got[p.document], slices.Repeat([]string{x.words.spelling(uint32(w))}, int(p.count))...)
+		}
+	}
+	for d, text := range texts {
+		if slices.Sort(got[d]); !slices.Equal(got[d], slices.Sorted(slices.Values(tokeniser.Words(text)))) {
+			t.Errorf("%q has %q", text, got[d])
+		}
 	}
 }

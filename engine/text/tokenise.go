@@ -29,10 +29,29 @@ type Tokeniser struct {
 func (t Tokeniser) Words(text string) []string {
 	s := t.scanner()
 	var words []string
-	for _, token := range s.scan(text) {
-		words = append(words, string(s.word(token)))
+	for i, token := range s.scan(text) {
+		if !s.silent(i) {
+			words = append(words, string(s.word(token)))
+		}
+	}
+	for _, l := range s.links {
+		words = append(words, spellPair(s.word(s.tokens[l.first]), s.word(s.tokens[l.second])))
 	}
 	return words
+}
+
+// A link is two tokens, by their places, that make a pair: two words, or two characters and a third.
+type link struct{ first, second uint32 }
+
+func spellPair(first, second []byte) string {
+	if runTogether(first, second) {
+		return string(first) + string(second)
+	}
+	return string(first) + " " + string(second)
+}
+
+func runTogether(first, second []byte) bool {
+	return firstKind(first) == character && firstKind(second) == character
 }
 
 // A token's spelling is buffer[from:to], and it came from text[start:end].
@@ -47,8 +66,11 @@ type scanner struct {
 	edges  []uint32
 	tokens []token
 	// characters lists the tokens that are single characters of a script without spaces.
-	characters []token
-	normal     []byte
+	characters []uint32
+	links      []link
+	// dropped marks the tokens that are left out, if any can be. They stay in the list, as parts of triples.
+	dropped []bool
+	normal  []byte
 }
 
 func (t Tokeniser) scanner() *scanner {
@@ -72,7 +94,7 @@ func (t Tokeniser) scanner() *scanner {
 // word is a token's spelling, with the spare capacity that a vocabulary needs.
 func (s *scanner) word(t token) []byte { return s.buffer[t.from:t.to] }
 
-// scan returns the tokens of a text. They last until the next call.
+// scan returns the tokens of a text, and finds its links. They last until the next call.
 func (s *scanner) scan(text string) []token {
 	begin := 0
 	if s.DropHeaders {
@@ -88,33 +110,51 @@ func (s *scanner) scan(text string) []token {
 		}
 	}
 	words := len(s.tokens)
-	var last token // the latest pair of characters
-	for i := 1; i < len(s.characters); i++ {
-		if a, b := s.characters[i-1], s.characters[i]; a.end == b.start || strings.Trim(text[a.end:b.start], "\r\n") == "" {
-			if s.Pairs && last.end == a.end {
-				s.join(last, "", b)
-			}
-			last = s.join(a, "", b)
-		}
-	}
-	if s.stop != nil || s.MinLength > 1 {
-		s.buffer = slices.Grow(s.buffer, keyBytes)
-		single, paired := slices.DeleteFunc(s.tokens[:words], s.dropped), slices.DeleteFunc(s.tokens[words:], s.dropped)
-		words = len(single)
-		s.tokens = append(s.tokens[:words], paired...)
-	}
-	for i := 1; s.Pairs && i < words; i++ {
-		if a, b := s.tokens[i-1], s.tokens[i]; firstKind(s.word(a)) != character || firstKind(s.word(b)) != character {
-			s.join(a, " ", b)
-		}
-	}
+	s.links, s.dropped = s.links[:0], s.dropped[:0]
+	s.pairCharacters(text)
 	s.buffer = slices.Grow(s.buffer, keyBytes)
+	for i := 0; i < len(s.tokens) && (s.stop != nil || s.MinLength > 1); i++ {
+		word := s.word(s.tokens[i])
+		s.dropped = append(s.dropped,
+			s.stop != nil && s.stop.find(word, false) != unknown || utf8.RuneCount(word) < s.MinLength && firstKind(word) == letter)
+	}
+	if s.Pairs {
+		s.linkWords(words)
+	}
 	return s.tokens
 }
 
-func (s *scanner) dropped(t token) bool {
-	word := s.word(t)
-	return s.stop != nil && s.stop.find(word, false) != unknown || utf8.RuneCount(word) < s.MinLength && firstKind(word) == letter
+func (s *scanner) silent(token int) bool { return token < len(s.dropped) && s.dropped[token] }
+
+// pairCharacters adds a token for each two neighbouring characters and, with Pairs, links it to a third.
+func (s *scanner) pairCharacters(text string) {
+	paired := false
+	for i := 1; i < len(s.characters); i++ {
+		a, b := s.tokens[s.characters[i-1]], s.tokens[s.characters[i]]
+		neighbours := a.end == b.start || strings.Trim(text[a.end:b.start], "\r\n") == ""
+		if neighbours && paired && s.Pairs {
+			s.links = append(s.links, link{uint32(len(s.tokens) - 1), s.characters[i]})
+		}
+		if paired = neighbours; paired {
+			from := uint32(len(s.buffer))
+			s.buffer = append(append(s.buffer, s.word(a)...), s.word(b)...)
+			s.tokens = append(s.tokens, token{from, uint32(len(s.buffer)), a.start, b.end})
+		}
+	}
+}
+
+// linkWords links each of the first tokens to the next that is kept, unless both are characters.
+func (s *scanner) linkWords(tokens int) {
+	last := -1
+	for i := range tokens {
+		if s.silent(i) {
+			continue
+		}
+		if last >= 0 && (len(s.characters) == 0 || !runTogether(s.word(s.tokens[last]), s.word(s.tokens[i]))) {
+			s.links = append(s.links, link{uint32(last), uint32(i)})
+		}
+		last = i
+	}
 }
 
 // findRuns copies the text into the buffer, lowers its ASCII, and lists in edges where each run of ASCII
@@ -220,16 +260,10 @@ func (s *scanner) emit(k kind, start, end uint32, plain bool) {
 		}
 		t.to = uint32(len(s.buffer))
 	}
-	if s.tokens = append(s.tokens, t); k == character {
-		s.characters = append(s.characters, t)
+	if k == character {
+		s.characters = append(s.characters, uint32(len(s.tokens)))
 	}
-}
-
-func (s *scanner) join(a token, between string, b token) token {
-	from := uint32(len(s.buffer))
-	s.buffer = append(append(append(s.buffer, s.word(a)...), between...), s.word(b)...)
-	s.tokens = append(s.tokens, token{from, uint32(len(s.buffer)), a.start, b.end})
-	return s.tokens[len(s.tokens)-1]
+	s.tokens = append(s.tokens, t)
 }
 
 // bodyStart is the place after the first empty line if the text opens with a header field, and else 0.

@@ -25,7 +25,8 @@ func TestWords(t *testing.T) {
 		{Tokeniser{StopWords: []string{"我们", "的"}}, "我们的", "我|们|们的"},
 		{Tokeniser{DropHeaders: true}, "From: a\r\nNewsgroups: b\r\n c\r\n\r\nBody: d\n\ne", "body|d|e"},
 		{Tokeniser{DropHeaders: true}, "Dear all:\n\nhi", "dear|all|hi"},
-		{Tokeniser{Pairs: true}, "不好吃，差", "不|好|吃|差|不好|不好吃|好吃"},
+		{Tokeniser{Pairs: true}, "不好吃，差", "不|好|吃|差|不好|好吃|不好吃"},
+		{Tokeniser{Pairs: true, StopWords: []string{"我们", "的"}}, "我们的", "我|们|们的|我们的"},
 		{Tokeniser{MinLength: 2}, "a é to 好 😡", "to|好|😡"},
 		{Tokeniser{}, "", ""},
 	} {
@@ -51,7 +52,7 @@ func TestASCIIWordsAreThoseOfARegexp(t *testing.T) {
 }
 
 func TestCountingAllocatesNothing(t *testing.T) {
-	b := bagger{scanner: Tokeniser{Pairs: true, StopWords: CommonWords()}.scanner(), words: newVocabulary(0), learn: true}
+	b := bagger{scanner: Tokeniser{Pairs: true, StopWords: CommonWords()}.scanner(), words: &lexicon{vocabulary: newVocabulary(0)}, learn: true}
 	if n := testing.AllocsPerRun(5, func() { b.bag("The Extraordinarily naïve café 我要退款 😡") }); n > 0 {
 		t.Errorf("%v allocations", n)
 	}

@@ -7,13 +7,23 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
+	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/evaluate"
 	"github.com/credence-bn/credence/engine/i18n"
 )
 
 // MaxClasses is the most classes that a corpus may have.
 const MaxClasses = 1000
+
+// A Corpus is a set of documents and their classes.
+type Corpus struct {
+	Texts   []string
+	Classes []string
+	// Labels has each text's place in Classes, or −1 if it has no label.
+	Labels []int
+}
 
 // A Method is a kind of model.
 type Method string
@@ -54,11 +64,9 @@ type Recipe struct {
 }
 
 func (s Settings) check(corpus Corpus) error {
-	present := map[int]bool{}
-	for _, label := range corpus.Labels {
-		if label >= 0 {
-			present[label] = true
-		}
+	highest := -1
+	for _, class := range corpus.Labels {
+		highest = max(highest, class)
 	}
 	switch {
 	case s.Method != Auto && s.Method != Multinomial && s.Method != Complement:
@@ -73,23 +81,25 @@ func (s Settings) check(corpus Corpus) error {
 		return i18n.Errorf("the complement model cannot learn from unlabelled documents; choose auto or multinomial")
 	case len(corpus.Classes) > MaxClasses:
 		return i18n.Errorf("there are %d different labels, and the limit is %d; is the right column the label?", len(corpus.Classes), MaxClasses)
-	case len(present) == 0:
+	case highest < 0:
 		return i18n.Errorf("no document has a label")
-	case len(present) == 1:
-		return i18n.Errorf("every labelled document is of the class %q; a classifier needs at least two classes", corpus.Classes[slices.Max(corpus.Labels)])
+	case !slices.ContainsFunc(corpus.Labels, func(class int) bool { return class >= 0 && class < highest }):
+		return i18n.Errorf("every labelled document is of the class %q; a classifier needs at least two classes", corpus.Classes[highest])
 	}
 	return evaluate.CheckSize(len(corpus.Texts), len(corpus.Classes))
 }
 
-// A trainer fits models to subsets of one counted corpus.
+// A trainer fits models to subsets of one corpus.
 type trainer struct {
-	*counted
+	Corpus
 	Settings
-	// paired is the same corpus with pairs, if they are to be tried.
-	paired *trainer
+	// indexes has the words of each recipe that may be tried, by whether it has pairs.
+	indexes map[bool]*index
 }
 
 func newTrainer(ctx context.Context, corpus Corpus, settings Settings) (*trainer, error) {
+	// Pairs are not tried on more text than this, since they take several times the memory.
+	const mostPairedBytes = 100 << 20
 	if err := settings.check(corpus); err != nil {
 		return nil, err
 	}
@@ -99,26 +109,36 @@ func newTrainer(ctx context.Context, corpus Corpus, settings Settings) (*trainer
 	if !slices.Contains(corpus.Labels, -1) {
 		settings.Unlabelled = 0
 	}
-	c, err := count(ctx, corpus, settings.Tokeniser)
+	tokeniser := settings.Tokeniser
+	tokeniser.Pairs = tokeniser.Pairs || settings.TryPairs && settings.Method != Multinomial && totalLength(corpus.Texts) <= mostPairedBytes
+	x, err := newIndex(ctx, corpus.Texts, tokeniser)
 	if err != nil {
 		return nil, err
-	} else if c.words.len() == 0 {
+	} else if len(x.postings) == 0 {
 		return nil, i18n.Errorf("the documents hold no words")
 	}
-	t := &trainer{counted: c, Settings: settings}
-	if settings.TryPairs && !settings.Tokeniser.Pairs && settings.Method != Multinomial && totalLength(corpus.Texts) <= mostPairedBytes {
-		settings.Tokeniser.Pairs = true
-		t.paired, err = newTrainer(ctx, corpus, settings)
+	t := &trainer{corpus, settings, map[bool]*index{tokeniser.Pairs: x}}
+	if !settings.Tokeniser.Pairs {
+		t.indexes[false] = x.withoutPairs()
 	}
-	return t, err
+	return t, nil
 }
 
-// following returns the trainer whose words are those of the recipe.
-func (t *trainer) following(recipe Recipe) *trainer {
-	if recipe.Pairs && t.paired != nil {
-		return t.paired
+func (t *trainer) labels() []label {
+	labels := make([]label, len(t.Labels))
+	for d, class := range t.Labels {
+		labels[d] = max(label(class), unlabelled)
 	}
-	return t
+	return labels
+}
+
+// without marks some documents as absent, in a copy.
+func without(labels []label, documents []int) []label {
+	labels = slices.Clone(labels)
+	for _, d := range documents {
+		labels[d] = absent
+	}
+	return labels
 }
 
 // Train fits a model to the whole corpus.
@@ -127,11 +147,7 @@ func Train(ctx context.Context, corpus Corpus, settings Settings) (*Model, error
 	if err != nil {
 		return nil, err
 	}
-	all := make([]int, len(corpus.Texts))
-	for d := range all {
-		all[d] = d
-	}
-	return t.train(ctx, all, t.Progress)
+	return t.train(ctx, t.labels(), t.Progress)
 }
 
 // Validate predicts each labelled document with a model that has not seen it. Everything that training
@@ -145,25 +161,25 @@ func Validate(ctx context.Context, corpus Corpus, settings Settings, folds int) 
 	if err != nil {
 		return nil, err
 	}
-	predictions := evaluate.NewPredictions(corpus.Classes, corpus.Labels, nil)
-	var amounts []float64
+	predictions, labels := evaluate.NewPredictions(corpus.Classes, corpus.Labels, nil), t.labels()
 	for f, fold := range splits {
-		model, err := t.train(ctx, fold.Train, func(done float64) { t.Progress((float64(f) + done) / float64(len(splits))) })
+		model, err := t.train(ctx, without(labels, fold.Test), func(done float64) { t.Progress((float64(f) + done) / float64(len(splits))) })
 		if err != nil {
 			return nil, err
 		}
-		bags := t.following(model.Recipe).bags
-		for _, d := range fold.Test {
-			amounts = model.amounts(amounts, bags[d])
-			model.score(predictions.Row(d), bags[d], amounts)
-			evaluate.Softmax(predictions.Row(d))
+		answers, err := model.Classify(ctx, cases.Pick(corpus.Texts, fold.Test))
+		if err != nil {
+			return nil, err
+		}
+		for i, d := range fold.Test {
+			answers.Probabilities(predictions.Row(d), i)
 		}
 	}
 	return predictions, nil
 }
 
-func (t *trainer) train(ctx context.Context, documents []int, progress func(float64)) (*Model, error) {
-	m := &Model{About: About{Classes: t.Classes, Limits: t.Limits}, calibration: bayesRule()}
+func (t *trainer) train(ctx context.Context, labels []label, progress func(float64)) (*Model, error) {
+	m := &Model{About: About{Classes: t.Classes, Tokeniser: t.Tokeniser, Limits: t.Limits}, calibration: bayesRule()}
 	m.Recipe = Recipe{Method: Multinomial, Smoothing: 1, Pairs: t.Tokeniser.Pairs, EM: t.Unlabelled > 0}
 	if t.Method == Complement {
 		m.Recipe.Method = Complement
@@ -173,54 +189,68 @@ func (t *trainer) train(ctx context.Context, documents []int, progress func(floa
 	} else if m.Recipe.EM {
 		m.Recipe.Smoothing = unlabelledSmoothing
 	}
-	for _, members := range t.members(documents) {
-		m.Documents = append(m.Documents, len(members))
+	for _, size := range classSizes(labels, len(t.Classes)) {
+		m.Documents = append(m.Documents, int(size))
 	}
+	f := t.newFitter(ctx, labels)
 	if t.Method != Multinomial {
-		if err := t.tune(ctx, m, documents, progress); err != nil {
+		if err := t.tune(ctx, m, f, progress); err != nil {
 			return nil, err
 		}
 	}
-	chosen := t.following(m.Recipe)
-	m.words, m.Tokeniser = chosen.words, chosen.Tokeniser
 	var err error
-	if m.scorer, err = chosen.fitter(documents)(ctx, m.Recipe); err != nil {
+	if m.scorer, err = f.fit(ctx, m.Recipe); err != nil {
 		return nil, err
-	}
-	if len(m.scorer.amount) == 0 && t.Limits != (Limits{}) {
+	} else if len(m.scorer.amount) == 0 && t.Limits != (Limits{}) {
 		return nil, i18n.Errorf("the limits on word frequency leave no words; loosen them, or add documents")
 	}
+	m.words, m.Tokeniser.Pairs = t.indexes[m.Recipe.Pairs].words, m.Recipe.Pairs
 	progress(1)
 	return m, nil
 }
 
-// fitter returns a function that fits recipes to the documents. Those that differ only in smoothing share a tally.
-func (t *trainer) fitter(documents []int) func(context.Context, Recipe) (*scorer, error) {
-	var labelled []int
-	for _, d := range documents {
-		if t.Labels[d] >= 0 {
-			labelled = append(labelled, d)
+// A fitter fits recipes to some documents, from any goroutine. Those that differ only in smoothing share a tally.
+type fitter struct {
+	*trainer
+	labels  []label
+	tallies map[Recipe]func() (tallied, error)
+}
+
+type tallied struct {
+	*training
+	sums *tally
+}
+
+func (t *trainer) newFitter(ctx context.Context, labels []label) *fitter {
+	f := &fitter{t, labels, map[Recipe]func() (tallied, error){}}
+	for pairs, x := range t.indexes {
+		having := sync.OnceValue(func() census { return x.census(labels, 0, t.Limits) })
+		for _, method := range []Method{Multinomial, Complement} {
+			f.tallies[Recipe{Method: method, Pairs: pairs}] = sync.OnceValues(func() (tallied, error) {
+				training := x.newTraining(labels, len(t.Classes), having(), method == Complement)
+				sums, err := training.tally(ctx, nil)
+				return tallied{training, sums}, err
+			})
 		}
 	}
-	allowed, tallies := t.allowed(labelled, t.Limits), map[Method]*tally{}
-	return func(ctx context.Context, recipe Recipe) (*scorer, error) {
-		if recipe.EM {
-			result, err := t.learnFromUnlabelled(ctx, documents, recipe.Smoothing)
-			return result.Model, err
-		}
-		if tallies[recipe.Method] == nil {
-			var w weighting
-			if recipe.Method == Complement {
-				w = t.tfidf(labelled, allowed)
-			}
-			sums, err := t.tally(ctx, t.members(labelled), w, allowed)
-			if err != nil {
-				return nil, err
-			}
-			tallies[recipe.Method] = sums
-		}
-		return newScorer(tallies[recipe.Method], recipe.Method, recipe.Smoothing), nil
+	return f
+}
+
+func (f *fitter) tally(recipe Recipe) (tallied, error) {
+	return f.tallies[Recipe{Method: recipe.Method, Pairs: recipe.Pairs}]()
+}
+
+func (f *fitter) fit(ctx context.Context, recipe Recipe) (*scorer, error) {
+	if x := f.indexes[recipe.Pairs]; recipe.EM {
+		training := x.newTraining(f.labels, len(f.Classes), x.census(f.labels, unlabelled, f.Limits), false)
+		result, err := training.learnFromUnlabelled(ctx, f.Unlabelled, recipe.Smoothing)
+		return result.Model, err
 	}
+	t, err := f.tally(recipe)
+	if err != nil {
+		return nil, err
+	}
+	return newScorer(t.sums, recipe.Method, recipe.Smoothing), nil
 }
 
 func impossible(logPrior float64) bool { return math.IsInf(logPrior, -1) }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/evaluate"
 	"github.com/credence-bn/credence/engine/parallel"
 )
@@ -18,8 +17,6 @@ const (
 	// Below leastHeldOut documents cross-validation is noise. Above mostHeldOut, or mostScores numbers for
 	// each recipe, a sample serves as well.
 	leastHeldOut, mostHeldOut, mostScores = 20, 20_000, 2_000_000
-	// Pairs are not tried on more text than this, since they take ten times the memory.
-	mostPairedBytes = 100 << 20
 )
 
 // A Trial is how one recipe did in the cross-validation that chose the model. The winner's figures are a
@@ -31,15 +28,15 @@ type Trial struct {
 	calibration calibration
 }
 
-func (t *trainer) recipes() []Recipe {
-	var recipes []Recipe
+// recipes lists those to try, in families that differ only in smoothing.
+func (t *trainer) recipes() (recipes [][]Recipe) {
 	if t.Unlabelled > 0 {
-		recipes = t.smoothed(Recipe{Method: Multinomial, EM: true}, 1, 0.1, 0.01)
+		recipes = append(recipes, t.smoothed(Recipe{Method: Multinomial, EM: true}, 1, 0.1, 0.01))
 	}
 	if t.Method == Auto {
-		recipes = append(recipes, t.smoothed(Recipe{Method: Multinomial}, 1, 0.3, 0.1, 0.01)...)
+		recipes = append(recipes, t.smoothed(Recipe{Method: Multinomial}, 1, 0.3, 0.1, 0.01))
 	}
-	return append(recipes, t.smoothed(Recipe{Method: Complement}, 1, 0.3, 0.1, 0.03)...)
+	return append(recipes, t.smoothed(Recipe{Method: Complement}, 1, 0.3, 0.1, 0.03))
 }
 
 // smoothed is a recipe with each of the smoothings, unless the user has fixed one.
@@ -49,65 +46,67 @@ func (t *trainer) smoothed(recipe Recipe, smoothings ...float64) []Recipe {
 	}
 	var recipes []Recipe
 	for _, smoothing := range smoothings {
-		recipe.Smoothing, recipe.Pairs = smoothing, t.Tokeniser.Pairs
+		recipe.Smoothing, recipe.Pairs = smoothing, recipe.Pairs || t.Tokeniser.Pairs
 		recipes = append(recipes, recipe)
 	}
 	return recipes
 }
 
-// A contest is the cross-validation that judges recipes. Its rows are places in documents.
+// A contest is the cross-validation that judges recipes. It leaves out one document at a time, which takes no
+// refitting. With EM it does, so then all recipes are judged on a few folds.
 type contest struct {
-	documents []int
-	folds     []evaluate.Fold
-	// tested lists the rows that are scored, in order, and truth their classes.
-	tested, truth []int
-	logPrior      []float64
+	// rows has each document's place among those that are scored, or −1, and truth has their classes.
+	rows     []int32
+	truth    []int
+	folds    []evaluate.Fold
+	logPrior []float64
 }
 
 // newContest returns nil if the documents are too few.
-func (t *trainer) newContest(documents, sizes []int) (*contest, error) {
-	labels := cases.Pick(t.Labels, documents)
-	c, shares := &contest{documents: documents}, make([]float64, len(sizes))
-	for _, row := range rand.New(rand.NewPCG(t.Seed, 1)).Perm(len(labels)) {
-		if labels[row] < 0 {
-			continue
-		}
-		if shares[labels[row]]++; sizes[labels[row]] < 2 { // held out, it would leave its class empty
-			labels[row] = -1
-		} else if len(c.tested) < min(mostHeldOut, mostScores/len(sizes)) {
-			c.tested = append(c.tested, row)
+func (t *trainer) newContest(labels []label) (*contest, error) {
+	sizes, classes := classSizes(labels, len(t.Classes)), slices.Repeat([]int{-1}, len(labels))
+	var tested []int
+	for d, class := range labels {
+		if class >= 0 && sizes[class] > 1 { // held out, it must not leave its class empty
+			tested, classes[d] = append(tested, d), int(class)
 		}
 	}
-	if len(c.tested) < leastHeldOut {
+	if len(tested) < leastHeldOut {
 		return nil, nil
+	} else if most := min(mostHeldOut, mostScores/len(sizes)); len(tested) > most {
+		rand.New(rand.NewPCG(t.Seed, 1)).Shuffle(len(tested), func(i, j int) { tested[i], tested[j] = tested[j], tested[i] })
+		tested = slices.Sorted(slices.Values(tested[:most]))
 	}
-	slices.Sort(c.tested)
-	c.truth, c.logPrior = cases.Pick(labels, c.tested), logShares(shares)
+	c := &contest{rows: slices.Repeat([]int32{-1}, len(labels)), logPrior: logShares(sizes)}
+	for row, d := range tested {
+		c.rows[d], c.truth = int32(row), append(c.truth, classes[d])
+	}
 	var err error
-	c.folds, err = evaluate.Folds(labels, tuningFolds, t.Seed)
+	if t.Unlabelled > 0 {
+		c.folds, err = evaluate.Folds(classes, tuningFolds, t.Seed)
+	}
 	return c, err
 }
 
 // tune gives the model the recipe that, once calibrated, is most often right about held-out documents,
 // and that calibration. Pairs cost the most, so they are tried only with the best method on single words.
 // It leaves the model alone if the documents are too few.
-func (t *trainer) tune(ctx context.Context, m *Model, documents []int, progress func(float64)) error {
-	c, err := t.newContest(documents, m.Documents)
+func (t *trainer) tune(ctx context.Context, m *Model, f *fitter, progress func(float64)) error {
+	c, err := t.newContest(f.labels)
 	if c == nil || err != nil {
 		return err
 	}
-	rounds := 1
-	if t.paired != nil {
-		rounds = 2
+	round := func(i int) func(float64) {
+		return func(done float64) { progress((float64(i) + done) / (float64(len(t.indexes)) + 0.2)) }
 	}
-	step := newSteps(rounds*len(c.folds)+1, progress)
-	if m.Trials, err = t.try(ctx, c, t.recipes(), step); err != nil {
+	if m.Trials, err = c.try(ctx, f, t.recipes(), round(0)); err != nil {
 		return err
 	}
-	if best := bestTrial(m.Trials); t.paired != nil {
+	if best := bestTrial(m.Trials).Recipe; len(t.indexes) > 1 {
 		// More words share out the same text, and so may want less smoothing.
 		const less = 0.3
-		trials, err := t.paired.try(ctx, c, t.paired.smoothed(best.Recipe, best.Smoothing, math.Round(less*best.Smoothing*1e4)/1e4), step)
+		best.Pairs = true
+		trials, err := c.try(ctx, f, [][]Recipe{t.smoothed(best, best.Smoothing, math.Round(less*best.Smoothing*1e4)/1e4)}, round(1))
 		if err != nil {
 			return err
 		}
@@ -124,52 +123,56 @@ func bestTrial(trials []Trial) Trial {
 	})
 }
 
-// try runs the recipes through a contest, and calls step after each fold.
-func (t *trainer) try(ctx context.Context, c *contest, recipes []Recipe, step func()) ([]Trial, error) {
-	classes, held := len(t.Classes), make([]heldOut, len(recipes))
-	for r := range held {
-		held[r] = heldOut{make([]float64, len(c.tested)*classes), c.logPrior, c.truth}
+// try runs families of recipes through the contest.
+func (c *contest) try(ctx context.Context, f *fitter, families [][]Recipe, progress func(float64)) ([]Trial, error) {
+	judge := c.leaveOut
+	if c.folds != nil {
+		judge = c.crossValidate
 	}
-	err := parallel.For(ctx, len(c.folds), func(_, f int) error {
+	trials, step, n := make([][]Trial, len(families)), newSteps(len(families), progress), float64(len(c.truth))
+	err := parallel.For(ctx, len(families), func(_, i int) error {
 		defer step()
-		fit := t.fitter(cases.Pick(c.documents, c.folds[f].Train))
-		var amounts []float64
-		for r, recipe := range recipes {
-			s, err := fit(ctx, recipe)
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return err
-			}
-			for _, row := range c.folds[f].Test {
-				if i, ok := slices.BinarySearch(c.tested, row); ok {
-					bag := t.bags[c.documents[row]]
-					amounts = s.tempered(amounts, bag)
-					s.evidence(held[r].evidence[i*classes:(i+1)*classes], bag, amounts)
-				}
-			}
+		evidence, err := judge(ctx, f, families[i])
+		if err != nil {
+			return err
 		}
-		return nil
+		trials[i] = make([]Trial, len(evidence))
+		return parallel.For(ctx, len(evidence), func(_, r int) error {
+			k, fitness := heldOut{evidence[r], c.logPrior, c.truth}.calibrate()
+			trials[i][r] = Trial{families[i][r], float64(fitness.right) / n, (fitness.loss - k.penalty()) / n, k}
+			return nil
+		})
 	})
-	if err != nil {
-		return nil, err
-	}
-	trials, n := make([]Trial, len(recipes)), float64(len(c.tested))
-	return trials, parallel.For(ctx, len(recipes), func(_, r int) error {
-		k, f := held[r].calibrate(held[r].guess())
-		trials[r] = Trial{recipes[r], float64(f.right) / n, (f.loss - k.penalty()) / n, k}
-		return nil
-	})
+	return slices.Concat(trials...), err
 }
 
-// guess starts calibration where the true class leads the average one by a few nats, whatever the
-// evidence's scale.
-func (h heldOut) guess() calibration {
-	classes, lead := len(h.logPrior), 0.0
-	for row, truth := range h.truth {
-		for _, evidence := range h.evidence[row*classes : (row+1)*classes] {
-			lead += math.Abs(h.evidence[row*classes+truth] - evidence)
-		}
+// crossValidate gives each recipe's evidence for the scored documents, at unit length, from the folds that lack them.
+func (c *contest) crossValidate(ctx context.Context, f *fitter, family []Recipe) ([][]float64, error) {
+	readings := make([]*reading, len(family))
+	for r := range readings {
+		readings[r] = newReading(len(c.truth), len(f.Classes))
 	}
-	return calibration{min(2*math.Log(float64(classes))*float64(len(h.evidence))/lead, 100), 1}
+	err := parallel.For(ctx, len(c.folds), func(_, i int) error {
+		rows, fold := slices.Repeat([]int32{-1}, len(c.rows)), f.newFitter(ctx, without(f.labels, c.folds[i].Test))
+		for _, d := range c.folds[i].Test {
+			rows[d] = c.rows[d]
+		}
+		for r, recipe := range family {
+			s, err := fold.fit(ctx, recipe)
+			if err == nil {
+				err = readings[r].read(ctx, f.indexes[recipe.Pairs], s, rows, 0, len(rows))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	evidence := make([][]float64, len(family))
+	for r, reading := range readings {
+		evidence[r] = reading.atUnitLength()
+	}
+	return evidence, err
 }
 
 // newSteps returns a function that any goroutine may call to report one of so many steps done.

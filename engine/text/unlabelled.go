@@ -19,39 +19,41 @@ const unlabelledSmoothing = 0.1
 // learnFromUnlabelled fits the multinomial model by EM, as Nigam, McCallum, Thrun and Mitchell (2000) do:
 // it shares each unlabelled document among the classes by its posterior, counts again, and repeats. The
 // objective is ln P(labelled) + weight × ln P(unlabelled) + smoothing × Σ ln P(word | class).
-func (t *trainer) learnFromUnlabelled(ctx context.Context, documents []int, smoothing float64) (em.Result[*scorer, [][]member], error) {
-	const chunk, leastShare, iterations = 256, 1e-10, 30
-	allowed, classes := t.allowed(documents, t.Limits), len(t.Classes)
-	posteriors, logs := make([]float64, len(documents)*classes), make([]float64, len(documents))
-	problem := em.Problem[*scorer, [][]member]{
-		Expect: func(ctx context.Context, s *scorer) ([][]member, float64, error) {
-			err := parallel.For(ctx, parallel.Chunks(len(documents), chunk), func(_, part int) error {
-				var amounts []float64
-				for i, end := parallel.Span(len(documents), chunk, part); i < end; i++ {
-					d, scores := documents[i], posteriors[i*classes:(i+1)*classes]
-					amounts = s.amounts(amounts, t.bags[d])
-					s.evidence(scores, t.bags[d], amounts)
-					if floats.Add(scores, s.logPrior); t.Labels[d] >= 0 {
-						logs[i] = scores[t.Labels[d]]
-					} else {
-						logs[i] = t.Unlabelled * evaluate.Softmax(scores)
+func (t *training) learnFromUnlabelled(ctx context.Context, weight, smoothing float64) (em.Result[*scorer, [][]share], error) {
+	const iterations = 30
+	rows, logs := make([]int32, len(t.labels)), make([]float64, len(t.labels))
+	for d, class := range t.labels {
+		if rows[d] = int32(d); class == absent {
+			rows[d] = -1
+		}
+	}
+	all := newReading(len(rows), len(t.sizes))
+	problem := em.Problem[*scorer, [][]share]{
+		Expect: func(ctx context.Context, s *scorer) ([][]share, float64, error) {
+			shares, part := make([][]share, len(rows)), parallel.Chunks(len(rows), parallel.Workers())
+			clear(all.evidence)
+			clear(all.sums)
+			err := parallel.For(ctx, parallel.Chunks(len(rows), part), func(_, i int) error {
+				from, to := parallel.Span(len(rows), part, i)
+				err := all.read(ctx, t.index, s, rows, from, to)
+				var room []share
+				for d := from; d < to; d++ {
+					scores := all.row(d)
+					if floats.Add(scores, s.logPrior); t.labels[d] >= 0 {
+						logs[d] = scores[t.labels[d]]
+					} else if t.labels[d] == unlabelled {
+						logs[d] = weight * evaluate.Softmax(scores)
+						room = appendShares(room[len(room):], scores, weight)
+						shares[d] = room
 					}
 				}
-				return nil
+				return err
 			})
-			members := t.members(documents)
-			for i, d := range documents {
-				for c, p := range posteriors[i*classes : (i+1)*classes] {
-					if t.Labels[d] < 0 && p >= leastShare {
-						members[c] = append(members[c], member{d, t.Unlabelled * p})
-					}
-				}
-			}
-			prior := smoothing * (floats.Sum(s.lift) + float64(s.known())*floats.Sum(s.base))
-			return members, floats.Sum(logs) + prior, err
+			prior := smoothing * (floats.Sum(s.lift) + float64(s.words)*floats.Sum(s.base))
+			return shares, floats.Sum(logs) + prior, err
 		},
-		Maximise: func(ctx context.Context, _ *scorer, members [][]member) (*scorer, error) {
-			sums, err := t.tally(ctx, members, weighting{}, allowed)
+		Maximise: func(ctx context.Context, _ *scorer, shares [][]share) (*scorer, error) {
+			sums, err := t.tally(ctx, shares)
 			if err != nil {
 				return nil, err
 			}
@@ -60,17 +62,31 @@ func (t *trainer) learnFromUnlabelled(ctx context.Context, documents []int, smoo
 	}
 	// The start knows only the labelled documents' words, so its objective is not comparable with later
 	// ones, and the first update is made here.
-	s, err := problem.Maximise(ctx, nil, t.members(documents))
-	var members [][]member
+	s, err := problem.Maximise(ctx, nil, nil)
+	var shares [][]share
 	if err == nil {
-		members, _, err = problem.Expect(ctx, s)
+		shares, _, err = problem.Expect(ctx, s)
 	}
 	if err == nil {
-		s, err = problem.Maximise(ctx, s, members)
+		s, err = problem.Maximise(ctx, s, shares)
 	}
 	if err != nil {
-		return em.Result[*scorer, [][]member]{}, err
+		return em.Result[*scorer, [][]share]{}, err
 	}
 	result, err := problem.Run(ctx, s, em.Settings{Iterations: iterations, Tolerance: 1e-5 * math.Abs(floats.Sum(logs))}, nil)
 	return result, cmp.Or(err, ctx.Err())
+}
+
+// appendShares adds those of a posterior that matter to an empty list, which it moves to a new block if it must.
+func appendShares(room []share, posterior []float64, weight float64) []share {
+	const leastShare, block = 1e-10, 1 << 12
+	if cap(room) < len(posterior) {
+		room = make([]share, 0, max(block, len(posterior)))
+	}
+	for c, p := range posterior {
+		if p >= leastShare {
+			room = append(room, share{label(c), weight * p})
+		}
+	}
+	return room
 }

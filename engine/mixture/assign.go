@@ -48,7 +48,7 @@ func (r *Rows) Assign(ctx context.Context, m *Model, withProbabilities bool) (*A
 			a.Probabilities = append(a.Probabilities, make([]float64, r.batch.count))
 		}
 	}
-	_, err := r.batch.pass(ctx, m.standardised(r.units), func(_ int, blk *block, _ []factored, w *workspace) {
+	_, err := r.batch.share(ctx, m.standardised(r.units), func(_ int, blk *block, w *workspace) {
 		for at, row := range blk.rows {
 			best, lead := 0, 0.0
 			for c := range w.shares {
@@ -72,6 +72,6 @@ func (m *Model) Score(ctx context.Context, data Data) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	logLikelihood, err := b.pass(ctx, m.standardised(u), func(int, *block, []factored, *workspace) {})
+	logLikelihood, err := b.share(ctx, m.standardised(u), nil)
 	return logLikelihood - b.logScale, err
 }

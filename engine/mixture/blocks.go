@@ -12,6 +12,7 @@ import (
 
 // A batch is standardised rows, in blocks that fit the cache. Rows with the same gaps lie together.
 type batch struct {
+	data     Data
 	blocks   []block
 	d, count int
 	weight   float64
@@ -19,13 +20,20 @@ type batch struct {
 	gaps     bool
 	// logScale is the sum of ln scale over the observed cells: how much standardising adds to a log-likelihood.
 	logScale float64
-	// workspaces keeps *workspace.
-	workspaces sync.Pool
+	// allProducts remembers products.
+	allProducts func() kernel.Scatter
 }
 
+// size is the number of rows that the batch holds or stands for.
+func (b *batch) size() float64 { return max(float64(b.count), b.weight) }
+
+// penalty is what BIC takes from the log-likelihood of a mixture.
+func (b *batch) penalty(m mixture) float64 { return float64(m.parameters()) / 2 * math.Log(b.weight) }
+
 type block struct {
-	// rows are the rows of the data that it holds.
-	rows []int32
+	// rows are the rows of the data that it holds, and first is the number in the blocks before it.
+	first int
+	rows  []int32
 	// x has a lane for each column, with 0 in a gap.
 	x       []kernel.Lane
 	weights *kernel.Lane
@@ -47,7 +55,8 @@ type gapRun struct {
 func newBatch(ctx context.Context, data Data, rows []int32, u units) (*batch, error) {
 	const remote = 1e100 // a new row further out than this is taken to be here, so that squares stay finite
 	rows, patternOf, patterns := groupByGaps(data, rows)
-	b := &batch{d: len(data.Columns), count: len(rows), weighted: data.Weights != nil, gaps: len(patterns) > 1}
+	b := &batch{data: data, d: len(data.Columns), count: len(rows), weighted: data.Weights != nil, gaps: len(patterns) > 1}
+	b.allProducts = sync.OnceValue(b.products)
 	b.blocks = make([]block, parallel.Chunks(len(rows), kernel.Rows))
 	lanes := make([]kernel.Lane, len(b.blocks)*(b.d+1))
 	shares := make([]float64, len(patterns))
@@ -68,7 +77,7 @@ func newBatch(ctx context.Context, data Data, rows []int32, u units) (*batch, er
 	return b, parallel.For(ctx, len(b.blocks), func(_, i int) error {
 		from, to := parallel.Span(len(rows), kernel.Rows, i)
 		own := lanes[i*(b.d+1):]
-		blk := block{rows: rows[from:to], x: own[:b.d], weights: &own[b.d]}
+		blk := block{first: from, rows: rows[from:to], x: own[:b.d], weights: &own[b.d]}
 		for j, column := range data.Columns {
 			lane, centre, factor := &blk.x[j], u.centre[j], 1/u.scale[j]
 			for r, row := range blk.rows {

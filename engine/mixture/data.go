@@ -58,6 +58,24 @@ func (d Data) counted() []int32 {
 	return rows
 }
 
+func (d Data) subset(rows []int32) Data {
+	pick := func(values []float64) []float64 {
+		picked := make([]float64, len(rows))
+		for i, row := range rows {
+			picked[i] = values[row]
+		}
+		return picked
+	}
+	part := Data{Names: d.Names}
+	for _, column := range d.Columns {
+		part.Columns = append(part.Columns, pick(column))
+	}
+	if d.Weights != nil {
+		part.Weights = pick(d.Weights)
+	}
+	return part
+}
+
 // sample draws n of the rows, and keeps their order (Knuth's algorithm S).
 func sample(rows []int32, n int, rng *rand.Rand) []int32 {
 	drawn := make([]int32, 0, n)

@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // A Direction is something to plot: the sum over the columns of Loadings[j] × (x[j] − Origin[j]).
@@ -71,18 +73,20 @@ func (r *Rows) Along(ctx context.Context, m *Model, a Direction) ([]float64, err
 	places, loadings := make([]float64, r.batch.count), make([]float64, r.batch.d)
 	floats.MulTo(loadings, a.Loadings, r.units.scale)
 	origin := Component{Mean: r.units.centre}.MeanAlong(a)
-	_, err := r.batch.pass(ctx, m.standardised(r.units), func(_ int, blk *block, parts []factored, w *workspace) {
-		for at, row := range blk.rows {
-			place := origin
-			for j, loading := range loadings {
-				place += loading * blk.x[j][at]
+	f, err := r.batch.factor(m.standardised(r.units))
+	if err != nil {
+		return nil, err
+	}
+	_, err = r.batch.pass(ctx, f, func(_ int, blk *block, w *workspace) {
+		kernel.Combine(&w.top, blk.x, len(blk.rows), loadings, origin)
+		for c := 0; c < len(f.parts) && blk.gaps != nil; c++ {
+			filled := w.gaps.completed(&f.parts[c], c)
+			for _, at := range blk.gaps {
+				w.top[at.row] += loadings[at.column] * w.shares[c][at.row] * filled[at.column][at.row]
 			}
-			places[row] = place
 		}
-		for i, at := range blk.gaps {
-			for c := range parts {
-				places[blk.rows[at.row]] += loadings[at.column] * w.shares[c][at.row] * w.gaps.means[c][i]
-			}
+		for at, row := range blk.rows {
+			places[row] = w.top[at]
 		}
 	})
 	return places, err

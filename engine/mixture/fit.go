@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/credence-bn/credence/engine/em"
 	"github.com/credence-bn/credence/engine/i18n"
@@ -58,6 +59,12 @@ type fitter struct {
 	// piles are looked for only if BIC is to choose the number of components.
 	piles    []pile
 	progress func(Progress)
+	// candidates has the best run of each size and shape, the smallest first.
+	candidates []*run
+	// restarted has the sizes that have had their fresh starts.
+	restarted map[int]bool
+	// tried has the division that was found for each membership.
+	tried sync.Map
 }
 
 // Fit fits a mixture. If it is cancelled it returns the best so far, if there is one. progress may be nil.
@@ -82,24 +89,22 @@ func Fit(ctx context.Context, data Data, settings Settings, progress func(Progre
 	if f.progress = progress; progress == nil {
 		f.progress = func(Progress) {}
 	}
-	candidates, err := f.search(ctx)
-	if len(candidates) == 0 || err != nil && ctx.Err() == nil {
+	if err := f.search(ctx); len(f.candidates) == 0 || err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	best, err := f.finish(ctx, candidates)
+	best, err := f.finish(ctx)
 	if err != nil {
 		return nil, err
 	}
 	model := f.model(best, places)
 	model.Columns, model.ComparedRows = data.Names, f.comparison.count
-	for _, c := range candidates {
-		model.Candidates = append(model.Candidates, Candidate{len(c.model.parts), c.model.shape, c.comparedBIC, c.degenerate})
+	for _, c := range f.candidates {
+		model.Candidates = append(model.Candidates, Candidate{c.k(), c.model.shape, c.comparedBIC, c.degenerate})
 	}
 	return &Outcome{model, best.stop, best.degenerate}, nil
 }
 
 func (s Settings) check(rows, d int) error {
-	const mostRestarts = 1000
 	switch {
 	case min(s.K, s.MaxK, s.Restarts, s.Iterations) < 0:
 		return i18n.Errorf("the numbers of clusters, restarts and iterations cannot be negative")
@@ -117,9 +122,16 @@ func (s Settings) check(rows, d int) error {
 	return checkSize(s.K, d)
 }
 
+// The purposes of random numbers, after those of the restarts.
+const (
+	mostRestarts = 1000
+	dealing      = mostRestarts + iota
+	dividing
+)
+
 // random is the source for one purpose, so that work can be done in any order.
-func (s Settings) random(k, restart int) *rand.Rand {
-	return rand.New(rand.NewPCG(s.Seed, uint64(k)<<32|uint64(restart)))
+func (s Settings) random(k, purpose int) *rand.Rand {
+	return rand.New(rand.NewPCG(s.Seed, uint64(k)<<32|uint64(purpose)))
 }
 
 func newFitter(ctx context.Context, data Data, settings Settings) (f *fitter, err error) {
@@ -127,7 +139,7 @@ func newFitter(ctx context.Context, data Data, settings Settings) (f *fitter, er
 	if err := settings.check(len(rows), d); err != nil {
 		return nil, err
 	}
-	f = &fitter{Settings: settings}
+	f = &fitter{Settings: settings, restarted: map[int]bool{}}
 	if f.units, f.grain, err = data.measure(ctx, rows, f.Shape.comparesColumns()); err != nil {
 		return nil, err
 	}
@@ -139,15 +151,14 @@ func newFitter(ctx context.Context, data Data, settings Settings) (f *fitter, er
 	}
 	// narrowed draws a sample, unless that would save little, or has too few distinct rows to start from.
 	narrowed := func(from *batch, size int) (*batch, error) {
-		if size = max(size, 200*f.K, 40*d); 2*from.count <= 3*size {
+		if size = max(size, 200*f.K, 20*d); 2*from.count <= 3*size {
 			return from, nil
 		}
-		drawn := sample(rows, size, f.random(0, size))
-		b, err := newBatch(ctx, data, drawn, f.units)
+		drawn := from.data.subset(sample(from.data.counted(), size, f.random(0, size)))
+		b, err := newBatch(ctx, drawn, drawn.counted(), f.units)
 		if k := max(f.K, 2); err != nil || len(b.seeds(nil, k, f.random(0, 0))) < k {
 			return from, err
 		}
-		rows = drawn
 		return b, nil
 	}
 	const comparisonRows, trialRows = 40000, 4000
@@ -171,9 +182,9 @@ func (f *fitter) fitWhole(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	parts, err := result.Model.factor(true)
+	whole, err := result.Model.factor(true)
 	if err == nil {
-		f.whole = parts[0]
+		f.whole = whole.parts[0]
 	}
 	return err
 }

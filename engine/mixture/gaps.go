@@ -1,41 +1,33 @@
 package mixture
 
 import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/credence-bn/credence/engine/kernel"
 )
 
-// Gaps are handled through the precision P = Σ⁻¹. Given a row's observed cells O, its missing cells M are
-// Gaussian with covariance C = (P_MM)⁻¹ and mean C ((Pμ)_M − P_MO x_O). The density of x_O is that of the
-// row filled with this mean, divided by the conditional density at its peak. So only a matrix of the size of
-// the gaps is inverted, and filled rows go through the same kernels as complete ones.
+// The density of a row's observed cells is that of the row with its gaps at their conditional means, divided
+// by the conditional density at its peak. So only a matrix of the size of the gaps is inverted, for four
+// components at a time, and filled rows go through the same kernels as complete ones.
+
+const side = len(kernel.Quad{})
 
 // gapWork is the E-step's work on the gaps of one block.
 type gapWork struct {
 	blk *block
-	// rows is the block in row order, with 0 in a gap.
-	rows []float64
-	// means has, for each component, the conditional mean of each of the block's gaps.
-	means [][]float64
 	// filled is the block with its gaps set to one component's means.
 	filled []kernel.Lane
-	pull   []float64
-	// solved has a place for each component, or only one if they are tied or that would take too much memory.
-	solved []solvedRuns
+	solved []solvedGaps
+	// keeps is whether there is room for the conditional covariances of all runs, or only of one at a time.
+	keeps  bool
+	pivots []float64
+	sums   []kernel.Quad
 }
 
-// solvedRuns is what a covariance matrix alone decides about the gaps of a block.
-type solvedRuns struct {
-	// of identifies the matrix, and is nil until one has been solved for this block.
-	of *float64
-	// conditionals has each run's C, end to end, and logPeaks the log of its density's peak.
-	conditionals []float64
-	logPeaks     [kernel.Rows]float64
-	// products has P_MO x_O for each gap.
-	products []float64
+// solvedGaps is what four components with correlations say of the gaps of a block.
+type solvedGaps struct {
+	// means has the conditional mean of each gap, and conditionals each run's covariance, end to end.
+	means, conditionals []kernel.Quad
+	// logPeaks has the log of the conditional density's peak, for each row.
+	logPeaks [side]kernel.Lane
 }
 
 func resized[T any](s *[]T, n int) []T {
@@ -46,173 +38,142 @@ func resized[T any](s *[]T, n int) []T {
 	return *s
 }
 
-func (w *gapWork) begin(blk *block, m mixture) {
-	if w.blk = blk; blk.runs == nil {
-		return
+// densities sets each lane of dst to the log density, under that component, of each row's observed cells.
+func (w *gapWork) densities(dst []kernel.Lane, blk *block, m *factoredMixture) {
+	const mostKept = 1 << 18
+	if w.blk, w.keeps = blk, len(m.fours)*blk.pairs <= mostKept; blk.runs != nil {
+		copy(resized(&w.filled, len(blk.x)), blk.x)
+		for q := range resized(&w.solved, len(m.fours)) {
+			w.solve(&w.solved[q], &m.fours[q])
+		}
 	}
-	d := len(blk.x)
-	copy(resized(&w.filled, d), blk.x)
-	resized(&w.means, len(m.parts))
-	if m.shape.alongAxes() {
-		return
-	}
-	const mostKept = 1 << 20
-	places := len(m.parts)
-	if m.shape == Tied || places*blk.pairs > mostKept {
-		places = 1
-	}
-	for i := range resized(&w.solved, places) {
-		w.solved[i].of = nil
-	}
-	rows := resized(&w.rows, d*len(blk.rows))
-	for j := range blk.x {
-		for r, x := range blk.x[j][:len(blk.rows)] {
-			rows[r*d+j] = x
+	for c := range m.parts {
+		g, out := &m.parts[c], &dst[c]
+		g.density.Evaluate(out, w.completed(g, c), len(blk.rows))
+		switch {
+		case blk.runs == nil:
+		case g.diagonal():
+			for _, at := range blk.gaps {
+				out[at.row] -= g.logPeaks[at.column]
+			}
+		default:
+			logPeaks := &w.solved[c/side].logPeaks[c%side]
+			for r := blk.runs[0].from; r < len(blk.rows); r++ {
+				out[r] -= logPeaks[r]
+			}
 		}
 	}
 }
 
-// completed is the block as component c sees it. It is good until the next call.
-func (w *gapWork) completed(c int) []kernel.Lane {
-	if w.blk.runs == nil {
-		return w.blk.x
+// eachRun hands each run the place of its conditional covariance.
+func (w *gapWork) eachRun(s *solvedGaps, use func(run *gapRun, conditional []kernel.Quad)) {
+	size := w.blk.pairs
+	if !w.keeps {
+		longest := len(w.blk.runs[len(w.blk.runs)-1].missing)
+		size = longest * longest
 	}
-	means, filled := w.means[c][:len(w.blk.gaps)], w.filled
-	for i, at := range w.blk.gaps {
-		filled[at.column][at.row] = means[i]
+	rest := resized(&s.conditionals, size)
+	for i := range w.blk.runs {
+		run := &w.blk.runs[i]
+		if use(run, rest); w.keeps {
+			rest = rest[len(run.missing)*len(run.missing):]
+		}
+	}
+}
+
+func (w *gapWork) solve(s *solvedGaps, four *kernel.Precisions) {
+	means, pivots, done := resized(&s.means, len(w.blk.gaps)), resized(&w.pivots, side*len(w.blk.gaps)), 0
+	w.eachRun(s, func(run *gapRun, conditional []kernel.Quad) {
+		four.Invert(conditional, pivots[done:], run.missing)
+		for r := run.from; r < run.to; r++ {
+			four.Expect(means, conditional, run.missing, w.blk.x, r)
+			means = means[len(run.missing):]
+		}
+		done += side * len(run.missing)
+	})
+	kernel.Log(pivots[:done])
+	for _, run := range w.blk.runs {
+		var a, b, c, d float64
+		for range run.missing {
+			a, b, c, d, pivots = a+pivots[0], b+pivots[1], c+pivots[2], d+pivots[3], pivots[side:]
+		}
+		constant, peaks := float64(len(run.missing))*logRoot2Pi, &s.logPeaks
+		for r := run.from; r < run.to; r++ {
+			peaks[0][r], peaks[1][r], peaks[2][r], peaks[3][r] = a/2-constant, b/2-constant, c/2-constant, d/2-constant
+		}
+	}
+}
+
+// completed is the block as g, which is component c, sees it. It is good until the next call.
+func (w *gapWork) completed(g *factored, c int) []kernel.Lane {
+	gaps, filled := w.blk.gaps, w.filled
+	switch {
+	case gaps == nil:
+		return w.blk.x
+	case g.diagonal():
+		for _, at := range gaps {
+			filled[at.column][at.row] = g.mean[at.column]
+		}
+	default:
+		means, place := w.solved[c/side].means[:len(gaps)], uint(c)%uint(side)
+		for i, at := range gaps {
+			filled[at.column][at.row] = means[i][place]
+		}
 	}
 	return filled
 }
 
-// solve does the work that the density and the sums have in common, unless it is still at hand.
-func (w *gapWork) solve(g *factored, c int) *solvedRuns {
-	s, d := &w.solved[min(c, len(w.solved)-1)], len(g.mean)
-	if s.of == &g.cov[0] {
-		return s
-	}
-	s.of = &g.cov[0]
-	conditionals, products := resized(&s.conditionals, w.blk.pairs), resized(&s.products, len(w.blk.gaps))
-	for at, run := range w.blk.runs {
-		m := len(run.missing)
-		s.logPeaks[at] = -g.conditional(conditionals[:m*m], run.missing)/2 - float64(m)*logRoot2Pi
-		conditionals = conditionals[m*m:]
-	}
-	for i, at := range w.blk.gaps {
-		products[i] = floats.Dot(g.precision[int(at.column)*d:][:d], w.rows[int(at.row)*d:][:d])
-	}
-	return s
-}
-
-// marginal sets dst to the log density, under g, which is component c, of each row's observed cells.
-func (w *gapWork) marginal(dst *kernel.Lane, g *factored, c int) {
-	blk := w.blk
-	if blk.runs == nil {
-		g.density.Evaluate(dst, blk.x, len(blk.rows))
-		return
-	}
-	means := resized(&w.means[c], len(blk.gaps))
-	if g.diagonal() {
-		for i, at := range blk.gaps {
-			means[i] = g.mean[at.column]
-		}
-		g.density.Evaluate(dst, w.completed(c), len(blk.rows))
-		for _, at := range blk.gaps {
-			dst[at.row] += g.logVariances[at.column]/2 + logRoot2Pi
-		}
-		return
-	}
-	s, pull := w.solve(g, c), resized(&w.pull, len(blk.gaps))
-	for i, at := range blk.gaps {
-		pull[i] = g.shift[at.column] - s.products[i]
-	}
-	conditionals := s.conditionals
-	for _, run := range blk.runs {
-		m := len(run.missing)
-		for range run.to - run.from {
-			for a := range m {
-				sum := 0.0
-				for b, entry := range conditionals[a*m:][:m] {
-					sum += entry * pull[b]
-				}
-				means[a] = sum
-			}
-			means, pull = means[m:], pull[m:]
-		}
-		conditionals = conditionals[m*m:]
-	}
-	g.density.Evaluate(dst, w.completed(c), len(blk.rows))
-	for at, run := range blk.runs {
-		for r := run.from; r < run.to; r++ {
-			dst[r] -= s.logPeaks[at]
-		}
-	}
-}
-
-// addUncertainty adds C to the products of filled cells, once for each share of a row.
-func (w *gapWork) addUncertainty(to kernel.Scatter, g *factored, c int, shares *kernel.Lane) {
+// addUncertainty adds the conditional covariances to the products of filled cells, once for each share of a row.
+func (w *gapWork) addUncertainty(to []kernel.Scatter, m *factoredMixture, shares []kernel.Lane) {
 	if w.blk.runs == nil {
 		return
 	}
-	if g.diagonal() {
-		for _, at := range w.blk.gaps {
-			j := int(at.column)
-			*to.Product(j, j) += shares[at.row] * g.cov[j]
+	d := len(w.blk.x)
+	for first := 0; first < len(to); first += side {
+		to, own := to[first:min(first+side, len(to))], [side]*kernel.Lane{}
+		for place := range own {
+			own[place] = &shares[first+min(place, len(to)-1)]
 		}
-		return
-	}
-	conditionals := w.solve(g, c).conditionals
-	for _, run := range w.blk.runs {
-		share, m := 0.0, len(run.missing)
-		for _, part := range shares[run.from:run.to] {
-			share += part
+		if m.fours == nil {
+			lacking := resized(&w.sums, d)
+			clear(lacking)
+			for _, at := range w.blk.gaps {
+				sum, r := &lacking[at.column], at.row
+				sum[0], sum[1], sum[2], sum[3] = sum[0]+own[0][r], sum[1]+own[1][r], sum[2]+own[2][r], sum[3]+own[3][r]
+			}
+			for place, scatter := range to {
+				for j, variance := range m.parts[first+place].cov {
+					*scatter.Product(j, j) += lacking[j][place] * variance
+				}
+			}
+			continue
 		}
-		for a := 0; a < m && share != 0; a++ {
-			for b, j := range run.missing[:a+1] {
-				*to.Product(run.missing[a], j) += share * conditionals[a*m+b]
+		sums := w.spread(&w.solved[first/side], &m.fours[first/side], own)
+		for place, scatter := range to {
+			for i := range d {
+				for j := range i + 1 {
+					*scatter.Product(i, j) += sums[i*d+j][place]
+				}
 			}
 		}
-		conditionals = conditionals[m*m:]
 	}
 }
 
-// conditional sets c to C, and returns ln |C|. It inverts P_MM in place by symmetric sweeps (Goodnight, 1979),
-// which keep to the lower triangle and leave the inverse negated.
-func (g *factored) conditional(c []float64, missing []int) (logDeterminant float64) {
-	d, m, product := len(g.mean), len(missing), 1.0
-	for a, i := range missing {
-		for b, j := range missing[:a+1] {
-			c[a*m+b] = g.precision[i*d+j]
+// spread sums the conditional covariances of four components, by their shares, into a d × d matrix.
+func (w *gapWork) spread(s *solvedGaps, four *kernel.Precisions, shares [side]*kernel.Lane) []kernel.Quad {
+	sums := resized(&w.sums, len(w.blk.x)*len(w.blk.x))
+	clear(sums)
+	w.eachRun(s, func(run *gapRun, conditional []kernel.Quad) {
+		var a, b, c, d float64
+		for r := run.from; r < run.to; r++ {
+			a, b, c, d = a+shares[0][r], b+shares[1][r], c+shares[2][r], d+shares[3][r]
 		}
-	}
-	var few [32]float64
-	pivot := append(few[:0], c[:m]...)
-	for p, j := range missing {
-		variance := 1 / c[p*m+p]
-		if most := g.cov[j*d+j]; !(variance > 0 && variance <= most) { // only through rounding
-			variance = most
+		if a+b+c+d == 0 {
+			return
+		} else if !w.keeps {
+			four.Invert(conditional, w.pivots, run.missing)
 		}
-		if product *= variance; product < 1e-200 || product > 1e200 {
-			logDeterminant, product = logDeterminant+math.Log(product), 1
-		}
-		for a := range pivot {
-			pivot[a] = c[max(a, p)*m+min(a, p)]
-		}
-		for a, entry := range pivot {
-			factor, row := entry*variance, c[a*m:][:a+1]
-			for b := range row {
-				row[b] -= factor * pivot[b]
-			}
-		}
-		for a, entry := range pivot {
-			c[max(a, p)*m+min(a, p)] = entry * variance
-		}
-		c[p*m+p] = -variance
-	}
-	for a := range m {
-		for b := range a + 1 {
-			entry := -c[a*m+b]
-			c[a*m+b], c[b*m+a] = entry, entry
-		}
-	}
-	return logDeterminant + math.Log(product)
+		four.Spread(sums, conditional, run.missing, &kernel.Quad{a, b, c, d})
+	})
+	return sums
 }

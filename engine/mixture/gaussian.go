@@ -4,14 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/credence-bn/credence/engine/i18n"
-	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // A mixture is a model in standard units. It is never changed once made.
@@ -19,6 +13,8 @@ type mixture struct {
 	shape Shape
 	parts []gaussian
 }
+
+func (m mixture) parameters() int { return m.shape.Parameters(len(m.parts), len(m.parts[0].mean)) }
 
 type gaussian struct {
 	weight float64
@@ -44,6 +40,9 @@ func (g gaussian) covariance(i, j int) float64 {
 	return g.cov[g.at(i)+j-i]
 }
 
+// shares is whether two Gaussians have one covariance matrix between them, as tied ones do.
+func (g gaussian) shares(other gaussian) bool { return &g.cov[0] == &other.cov[0] }
+
 // widened has factor × extra added to its variances.
 func (g gaussian) widened(factor float64, extra []float64) gaussian {
 	g.cov = slices.Clone(g.cov)
@@ -53,93 +52,56 @@ func (g gaussian) widened(factor float64, extra []float64) gaussian {
 	return g
 }
 
-// cholesky has L in its lower triangle, where LLᵀ = Σ. It fails unless Σ is positive definite.
+// cholesky has L in its lower triangle, where LLᵀ = Σ. It fails unless Σ is positive definite. Dot products of
+// rows make it several times faster than gonum's LAPACK at every size that a mixture has.
 func (g gaussian) cholesky() ([]float64, bool) {
-	d, l := len(g.mean), slices.Clone(g.cov)
-	if g.diagonal() {
-		for j, variance := range l {
-			l[j] = math.Sqrt(variance)
+	d, l := len(g.mean), make([]float64, len(g.cov))
+	for i := range d {
+		rest := g.cov[g.at(i)]
+		if !g.diagonal() {
+			row := l[i*d:][:i]
+			for j := range row {
+				row[j] = (g.cov[i*d+j] - floats.Dot(row[:j], l[j*d:][:j])) / l[j*d+j]
+			}
+			rest -= floats.Dot(row, row)
 		}
-	} else if _, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Lower, N: d, Stride: d, Data: l}); !ok {
-		return nil, false
-	}
-	for j := range d {
-		if pivot := l[g.at(j)]; !(pivot > 0) || math.IsInf(pivot, 0) {
+		if !(rest > 0) || math.IsInf(rest, 0) {
 			return nil, false
 		}
+		l[g.at(i)] = math.Sqrt(rest)
 	}
 	return l, true
 }
 
 // whitener has W = L⁻¹ in its lower triangle, so that |W(x − mean)| is the Mahalanobis distance.
 func (g gaussian) whitener() ([]float64, bool) {
-	w, ok := g.cholesky()
-	if ok && !g.diagonal() {
-		d := len(g.mean)
-		return w, lapack64.Trtri(blas64.Triangular{Uplo: blas.Lower, Diag: blas.NonUnit, N: d, Stride: d, Data: w})
+	l, ok := g.cholesky()
+	if !ok {
+		return nil, false
 	}
-	for j := range w {
-		w[j] = 1 / w[j]
-	}
-	return w, ok
-}
-
-// A factored Gaussian is ready to be evaluated.
-type factored struct {
-	gaussian
-	// density includes the weight.
-	density kernel.Density
-	// precision is Σ⁻¹ and shift is Σ⁻¹μ, if they were asked for. A diagonal Σ needs no shift.
-	precision, shift []float64
-	// logVariances comes with the precision of a diagonal Σ.
-	logVariances []float64
-}
-
-// logRoot2Pi is ln √(2π).
-const logRoot2Pi = 0.91893853320467274178
-
-func (m mixture) factor(withPrecision bool) ([]factored, error) {
-	parts := make([]factored, len(m.parts))
-	var w, precision []float64
-	for c, g := range m.parts {
-		if c == 0 || &g.cov[0] != &m.parts[c-1].cov[0] { // tied components share one matrix
-			var ok bool
-			if w, ok = g.whitener(); !ok {
-				return nil, i18n.Errorf("the columns depend on each other too closely to be clustered: leave one out")
-			}
-			if withPrecision {
-				precision = g.precision(w)
-			}
-		}
-		peak := math.Log(g.weight)
-		for j := range g.mean {
-			peak += math.Log(w[g.at(j)]) - logRoot2Pi
-		}
-		parts[c] = factored{gaussian: g, density: kernel.NewDensity(peak, g.mean, w), precision: precision}
-		for j := 0; withPrecision && j < len(g.mean); j++ {
-			if g.diagonal() {
-				parts[c].logVariances = append(parts[c].logVariances, math.Log(g.cov[j]))
-			} else {
-				parts[c].shift = append(parts[c].shift, floats.Dot(precision[j*len(g.mean):][:len(g.mean)], g.mean))
-			}
+	d, w := len(g.mean), make([]float64, len(l))
+	for i := range d {
+		w[g.at(i)] = 1 / l[g.at(i)]
+		for j := 0; j < i && !g.diagonal(); j++ {
+			floats.AddScaled(w[i*d:][:j+1], -l[i*d+j]*w[i*d+i], w[j*d:][:j+1])
 		}
 	}
-	return parts, nil
+	return w, true
 }
 
 // precision is WᵀW.
 func (g gaussian) precision(w []float64) []float64 {
 	d, p := len(g.mean), make([]float64, len(w))
 	if g.diagonal() {
-		for j, scale := range w {
-			p[j] = scale * scale
-		}
-		return p
+		return floats.MulTo(p, w, w)
 	}
-	for r := range d {
-		row := w[r*d : r*d+r+1]
-		for i, a := range row {
-			floats.AddScaled(p[i*d:][:len(row)], a, row)
+	for i := range d {
+		row := p[i*d:][:i+1]
+		for r := i; r < d; r++ {
+			floats.AddScaled(row, w[r*d+i], w[r*d:][:i+1])
+		}
+		for j, entry := range row {
+			p[j*d+i] = entry
 		}
 	}
 	return p

@@ -25,58 +25,84 @@ func (g grain) problem(b *batch, shape Shape) em.Problem[mixture, statistics] {
 
 // maximise is the M-step, under the constraint that no covariance is below the floor.
 func (g grain) maximise(m mixture, s statistics) mixture {
-	next, total := mixture{m.shape, make([]gaussian, len(m.parts))}, 0.0
-	for _, sums := range s {
+	parts, total := make([]gaussian, len(m.parts)), 0.0
+	for _, sums := range s.parts {
 		total += sums.Weight()
 	}
 	for c, old := range m.parts {
-		next.parts[c] = old.refitted(s[c], total)
-		if m.shape == Known {
-			next.parts[c].weight, next.parts[c].cov = old.weight, old.cov
+		if parts[c] = old.moved(s.parts[c], total); m.shape == Known {
+			parts[c].weight = old.weight
+		} else if s.all == nil {
+			parts[c].cov = old.spread(s.parts[c], total)
 		}
 	}
-	switch m.shape {
-	case Full, Diagonal:
-		for _, part := range next.parts {
-			part.raiseTo(g.floor)
-		}
-	case Tied:
-		pooled := make([]float64, len(m.parts[0].cov))
-		for c, part := range next.parts {
-			floats.AddScaled(pooled, part.weight, part.cov)
-			next.parts[c].cov = pooled
-		}
-		next.parts[0].raiseTo(g.floor)
-	case Scaled:
-		g.makeProportional(next.parts, m.parts)
-	case Spherical:
-		for c, part := range next.parts {
-			variance := max(floats.Sum(part.cov)/float64(len(part.cov)), slices.Min(g.floor))
-			next.parts[c].cov = slices.Repeat([]float64{variance}, len(part.cov))
-		}
+	if s.all != nil {
+		return g.tie(parts, pooled(*s.all, parts))
+	}
+	return g.constrain(m.shape, parts, m.parts)
+}
+
+// leastWeight is that of a component with no share of the rows, which stays as it is.
+const leastWeight = 1e-200
+
+// moved has the weight and the mean of the Gaussian's share of the rows.
+func (g gaussian) moved(sums kernel.Scatter, total float64) gaussian {
+	next := gaussian{max(sums.Weight()/total, leastWeight), slices.Clone(g.mean), g.cov}
+	for j := 0; j < len(g.mean) && next.weight > leastWeight; j++ {
+		next.mean[j] += sums.Sum(j) / sums.Weight()
 	}
 	return next
 }
 
-// refitted is the Gaussian with the moments of its share of the rows. With no share it stays where it is.
-func (g gaussian) refitted(sums kernel.Scatter, total float64) gaussian {
-	const leastWeight = 1e-200
-	next := gaussian{max(sums.Weight()/total, leastWeight), slices.Clone(g.mean), slices.Clone(g.cov)}
-	if next.weight == leastWeight {
-		return next
-	}
+// spread is the covariance of the Gaussian's share of the rows.
+func (g gaussian) spread(sums kernel.Scatter, total float64) []float64 {
 	d, share := len(g.mean), sums.Weight()
-	shift := make([]float64, d)
+	if share/total <= leastWeight {
+		return slices.Clone(g.cov)
+	}
+	cov, shift := make([]float64, len(g.cov)), make([]float64, d)
 	for i := range shift {
 		shift[i] = sums.Sum(i) / share
-		next.mean[i] += shift[i]
-		next.cov[g.at(i)] = *sums.Product(i, i)/share - shift[i]*shift[i]
+		cov[g.at(i)] = *sums.Product(i, i)/share - shift[i]*shift[i]
 		for j := 0; j < i && !g.diagonal(); j++ {
 			entry := *sums.Product(i, j)/share - shift[i]*shift[j]
-			next.cov[i*d+j], next.cov[j*d+i] = entry, entry
+			cov[i*d+j], cov[j*d+i] = entry, entry
 		}
 	}
-	return next
+	return cov
+}
+
+// constrain changes free covariances, in place, into the most likely ones of a shape. The components that they
+// came from are where the search for that begins.
+func (g grain) constrain(shape Shape, parts, old []gaussian) mixture {
+	switch shape {
+	case Full, Diagonal:
+		for _, part := range parts {
+			part.raiseTo(g.floor)
+		}
+	case Tied:
+		cov := make([]float64, len(parts[0].cov))
+		for _, part := range parts {
+			floats.AddScaled(cov, part.weight, part.cov)
+		}
+		return g.tie(parts, cov)
+	case Scaled:
+		g.makeProportional(parts, old)
+	case Spherical:
+		for c, part := range parts {
+			variance := max(floats.Sum(part.cov)/float64(len(part.cov)), slices.Min(g.floor))
+			parts[c].cov = slices.Repeat([]float64{variance}, len(part.cov))
+		}
+	}
+	return mixture{shape, parts}
+}
+
+func (g grain) tie(parts []gaussian, cov []float64) mixture {
+	for c := range parts {
+		parts[c].cov = cov
+	}
+	parts[0].raiseTo(g.floor)
+	return mixture{Tied, parts}
 }
 
 // makeProportional replaces variances v_cj by λ_c a_j. It maximises over a and over λ in turn, beginning
@@ -112,9 +138,15 @@ func (g grain) makeProportional(parts, old []gaussian) {
 // flatten lists the parameters for extrapolation. Diagonal variances go as logarithms, in which a straight
 // line keeps them positive and proportional.
 func flatten(m mixture) []float64 {
-	vector := make([]float64, 0, len(m.parts)*(1+len(m.parts[0].mean)+len(m.parts[0].cov)))
-	for _, part := range m.parts {
-		vector = append(append(append(vector, part.weight), part.mean...), part.cov...)
+	matrices := m.parts
+	if m.shape == Tied {
+		matrices = m.parts[:1]
+	}
+	vector := make([]float64, 0, len(m.parts)*(1+len(m.parts[0].mean))+len(matrices)*len(m.parts[0].cov))
+	for c, part := range m.parts {
+		if vector = append(append(vector, part.weight), part.mean...); c < len(matrices) {
+			vector = append(vector, part.cov...)
+		}
 		for j := len(vector) - len(part.cov); m.shape.alongAxes() && j < len(vector); j++ {
 			vector[j] = math.Log(vector[j])
 		}
@@ -124,18 +156,23 @@ func flatten(m mixture) []float64 {
 
 func (g grain) rebuild(like mixture, vector []float64) (mixture, bool) {
 	m, d, total := mixture{shape: like.shape}, len(g.floor), 0.0
-	for values := range slices.Chunk(vector, len(vector)/len(like.parts)) {
-		part := gaussian{values[0], values[1 : 1+d], values[1+d:]}
-		for j := 0; m.shape.alongAxes() && j < d; j++ {
-			part.cov[j] = math.Exp(part.cov[j])
-		}
-		if m.shape == Tied && m.parts != nil {
-			part.cov = m.parts[0].cov
-		} else if _, ok := part.widened(-1+1e-6, g.floor).cholesky(); !ok {
+	take := func(n int) (taken []float64) {
+		taken, vector = vector[:n:n], vector[n:]
+		return taken
+	}
+	var part gaussian
+	for c, old := range like.parts {
+		if part.weight, part.mean = take(1)[0], take(d); !(part.weight > 0) {
 			return m, false
 		}
-		if !(part.weight > 0) {
-			return m, false
+		if c == 0 || m.shape != Tied {
+			part.cov = take(len(old.cov))
+			for j := 0; m.shape.alongAxes() && j < d; j++ {
+				part.cov[j] = math.Exp(part.cov[j])
+			}
+			if _, ok := part.widened(-1+1e-6, g.floor).cholesky(); !ok {
+				return m, false
+			}
 		}
 		m.parts, total = append(m.parts, part), total+part.weight
 	}

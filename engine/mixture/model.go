@@ -48,6 +48,14 @@ func (s Shape) Name() string {
 // alongAxes is whether the shape has no correlations.
 func (s Shape) alongAxes() bool { return s != Full && s != Tied }
 
+// entries is the size of a covariance matrix as a gaussian holds it.
+func (s Shape) entries(d int) int {
+	if s.alongAxes() {
+		return d
+	}
+	return d * d
+}
+
 // comparesColumns is whether the shape takes all columns to be in the same unit.
 func (s Shape) comparesColumns() bool { return s == Spherical || s == Known }
 

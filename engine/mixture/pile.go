@@ -3,6 +3,9 @@ package mixture
 import (
 	"context"
 	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // A pile is a value that fills much of a column, as 0 does where measurements are cut off. Components that are
@@ -45,32 +48,34 @@ func (f *fitter) beaded(ctx context.Context, m mixture) (bool, error) {
 		return false, nil
 	}
 	// off has, for each chunk, each component's weight off each pile.
-	off := make([][]float64, f.trial.chunks(m))
+	off := make([][]float64, f.trial.chunks(k))
 	for chunk := range off {
 		off[chunk] = make([]float64, len(f.piles)*k)
 	}
-	_, err := f.trial.pass(ctx, m, func(chunk int, blk *block, _ []factored, w *workspace) {
+	_, err := f.trial.judge(ctx, m, func(chunk int, blk *block, w *workspace) {
 		for p, pile := range f.piles {
-			for r, x := range blk.x[pile.column][:len(blk.rows)] {
-				for c := 0; c < k && x != pile.value; c++ {
-					off[chunk][p*k+c] += w.shares[c][r]
+			isOff := w.top[:len(blk.rows)]
+			for r := range isOff {
+				if isOff[r] = 1; blk.x[pile.column][r] == pile.value {
+					isOff[r] = 0
 				}
+			}
+			for c := range k {
+				off[chunk][p*k+c] += floats.Dot(isOff, w.shares[c][:len(isOff)])
 			}
 		}
 	})
 	if err != nil {
 		return false, err
 	}
+	neighbours := sync.OnceValue(func() []neighbour { return f.neighbours(m) })
 	for p, pile := range f.piles {
 		for c, part := range m.parts {
 			weight := 0.0
 			for _, sums := range off {
 				weight += sums[p*k+c]
 			}
-			if weight >= less*(1-pile.share)*part.weight*f.trial.weight {
-				continue
-			}
-			if _, distance := f.nearest(m, c); distance < adjacent {
+			if weight < less*(1-pile.share)*part.weight*f.trial.weight && neighbours()[c].distance < adjacent {
 				return true, nil
 			}
 		}

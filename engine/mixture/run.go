@@ -1,9 +1,7 @@
 package mixture
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/credence-bn/credence/engine/em"
@@ -15,10 +13,13 @@ type run struct {
 	// on is the batch that the scores, which are in the data's units, belong to.
 	on                 *batch
 	logLikelihood, bic float64
-	comparedBIC        float64
-	degenerate         bool
-	stop               em.Reason
-	steps              []step
+	// comparedBIC is the score on the rows for comparison. Until the run is settled it has not been fitted to
+	// them, and there are two estimates of what that would give: promise from the trial alone, and merit from the score.
+	comparedBIC, promise, merit float64
+	settled                     bool
+	degenerate                  bool
+	stop                        em.Reason
+	steps                       []step
 }
 
 type step struct {
@@ -26,18 +27,7 @@ type step struct {
 	parts []gaussian
 }
 
-// compareRuns puts the better run first. Scores that differ only by rounding are a tie.
-func compareRuns(a, b *run) int {
-	switch {
-	case a.degenerate != b.degenerate && a.degenerate:
-		return 1
-	case a.degenerate != b.degenerate:
-		return -1
-	case math.Abs(a.comparedBIC-b.comparedBIC) < 1e-8*a.on.weight:
-		return 0
-	}
-	return cmp.Compare(b.comparedBIC, a.comparedBIC)
-}
+func (r *run) k() int { return len(r.model.parts) }
 
 // advance carries a run on. With a fixed number of iterations it begins again instead, so that the run is
 // always that many plain updates from its start, all on the same rows.
@@ -74,11 +64,8 @@ func (f *fitter) advance(ctx context.Context, r *run, on *batch, settings em.Set
 	}
 	r.steps = slices.DeleteFunc(steps, func(s step) bool { return s.Iteration > done+result.Iteration })
 	r.model, r.on, r.stop, r.logLikelihood = result.Model, on, result.Stop, result.Objective-shift
-	r.bic = r.logLikelihood - float64(from.shape.Parameters(k, on.d))/2*math.Log(on.weight)
-	if on.count <= f.comparison.count {
-		r.comparedBIC = r.bic
-	}
-	if r.degenerate = f.degenerate(r.model, max(float64(on.count), on.weight), f.whole); !r.degenerate {
+	r.bic = r.logLikelihood - on.penalty(r.model)
+	if r.degenerate = f.degenerate(r.model, on.size(), f.whole); !r.degenerate {
 		r.degenerate, err = f.beaded(context.WithoutCancel(ctx), r.model)
 	}
 	return err

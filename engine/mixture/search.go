@@ -3,113 +3,67 @@ package mixture
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
+	"sync"
 
-	"github.com/credence-bn/credence/engine/em"
 	"github.com/credence-bn/credence/engine/parallel"
 )
 
-// search fits a candidate for each shape and number of components. It tries more components until three in
-// a row have brought no gain. After an error it returns the candidates so far.
-func (f *fitter) search(ctx context.Context) (candidates []*run, err error) {
+// search fits candidates. Unless the number of components is given, it adds one at a time until three in a row have
+// brought no gain. Then it looks round the winner. After an error, the candidates so far remain.
+func (f *fitter) search(ctx context.Context) error {
 	const atLeast, patience = 9, 3 // a small table gets at least so many, for the chart's sake
 	first, last := f.K, f.K
 	if f.K == 0 {
 		rows := int(max(float64(f.trial.count), min(f.trial.weight, 1e6)))
 		first, last = 1, min(cmp.Or(f.MaxK, DefaultMaxK), max(1, rows/3), mostComponents(f.all.d))
 	}
-	var centres [][]float64
 	for k := first; k <= last; k++ {
 		f.progress(Progress{K: k})
-		starts, err := f.starts(ctx, k, centres)
-		if err != nil || starts == nil {
-			return candidates, err
+		shapes := f.shapes(k)
+		if k > atLeast || !f.small() {
+			shapes = slices.DeleteFunc(shapes, func(s Shape) bool { return k > first && f.outrun(s, k-1, last) })
 		}
-		found, err := f.candidates(ctx, starts)
-		if err != nil {
-			return candidates, err
+		if err := f.extend(ctx, k, shapes); err != nil {
+			return err
+		} else if f.candidates[len(f.candidates)-1].k() < k { // there are not so many different rows
+			break
 		}
-		candidates, centres = append(candidates, found...), slices.MinFunc(found, compareRuns).model.centres()
-		if (k >= atLeast || !f.small()) && k >= len(slices.MinFunc(candidates, compareRuns).model.parts)+patience {
+		if (k >= atLeast || !f.small()) && k >= f.best().k()+patience {
 			break
 		}
 	}
-	if f.K > 0 {
-		return candidates, nil
+	if err := f.improve(ctx); err != nil {
+		return err
 	}
-	return candidates, f.prune(ctx, candidates)
+	return f.ascend(ctx, last)
 }
 
-// prune merges the two closest components of the best candidate, for as long as that makes a better one. A fit
-// with two components on one cluster can lead only because the fit without one of them was missed.
-func (f *fitter) prune(ctx context.Context, candidates []*run) error {
-	for {
-		best := slices.MinFunc(candidates, compareRuns)
-		place := slices.IndexFunc(candidates, func(r *run) bool {
-			return r.model.shape == best.model.shape && len(r.model.parts) == len(best.model.parts)-1
-		})
-		if place < 0 || best.model.shape == Known {
-			return nil
-		}
-		start := f.merged(best.model)
-		fewer := &run{start: start, model: start}
-		if err := cmp.Or(f.compare(ctx, []*run{fewer}), ctx.Err()); err != nil || compareRuns(fewer, candidates[place]) >= 0 {
+// ascend divides the winner's components on all the rows for comparison, for as long as that brings a gain. Those
+// rows can support components that the trial is too small to show.
+func (f *fitter) ascend(ctx context.Context, last int) error {
+	if f.trial == f.comparison || f.plain() {
+		return nil
+	}
+	f.trial = f.comparison
+	for _, r := range f.candidates {
+		r.promise = r.merit
+	}
+	for best := (*run)(nil); best != f.best() && f.best().k() < last; {
+		best = f.best()
+		f.progress(Progress{K: best.k() + 1})
+		if err := f.race(ctx, []start{func() ([]mixture, error) { return f.grown(ctx, best.model) }}); err != nil {
 			return err
 		}
-		candidates[place] = fewer
 	}
+	return nil
 }
 
-// merged gives the weight of the component that lies closest to another to that other.
-func (g grain) merged(m mixture) mixture {
-	from, to, least := 0, 1, math.Inf(1)
-	for c := range m.parts {
-		if other, distance := g.nearest(m, c); distance < least*(1-1e-6) { // rounding must not decide a tie
-			from, to, least = c, other, distance
-		}
-	}
-	m.parts = slices.Clone(m.parts)
-	m.parts[to].weight += m.parts[from].weight
-	m.parts = slices.Delete(m.parts, from, from+1)
-	return m
-}
+// plain is whether runs must be EM from a fresh start and nothing else, as they must for teaching.
+func (f *fitter) plain() bool { return f.Iterations > 0 || f.Shape == Known }
 
 // small is whether the rows are so few that thoroughness costs nothing.
 func (f *fitter) small() bool { return f.trial.count*f.trial.d <= 12000 }
-
-// starts lists sets of k centres. The first adds one to the centres of the fit before. Every other set is left
-// raw, since k-means leads them all to much the same place. With fewer than k different rows there are none,
-// unless k was asked for: then some centres are the same.
-func (f *fitter) starts(ctx context.Context, k int, before [][]float64) ([][][]float64, error) {
-	count := cmp.Or(f.Restarts, 10)
-	switch {
-	case k == 1:
-		count = 1
-	case f.Restarts == 0 && f.K == 0 && !f.small():
-		count = 3
-	case f.Restarts == 0 && f.K > 0 && f.small():
-		count = 20
-	}
-	starts := make([][][]float64, count)
-	err := parallel.For(ctx, count, func(_, i int) (err error) {
-		if i == 0 {
-			starts[i] = before
-		}
-		starts[i] = f.trial.seeds(starts[i], k, f.random(k, i))
-		for again := 0; len(starts[i]) < f.K; again++ {
-			starts[i] = append(starts[i], starts[i][again])
-		}
-		if i%2 == 0 && f.Shape != Known {
-			starts[i], err = f.kMeans(ctx, f.trial, starts[i])
-		}
-		return err
-	})
-	if slices.ContainsFunc(starts, func(centres [][]float64) bool { return len(centres) < k }) {
-		return nil, err
-	}
-	return starts, err
-}
 
 // shapes lists those to try, simplest first, which is how ties are broken.
 func (f *fitter) shapes(k int) []Shape {
@@ -121,7 +75,7 @@ func (f *fitter) shapes(k int) []Shape {
 		return []Shape{Full, Tied}
 	case d == 1:
 		return []Shape{Tied, Full}
-	case max(float64(f.comparison.count), f.comparison.weight) < Full.enoughRows(d)*float64(k):
+	case f.comparison.size() < Full.enoughRows(d)*float64(k):
 		return []Shape{Scaled, Diagonal, Tied}
 	case k == 1: // these pairs are then the same, and the first name of each is the plainer
 		return []Shape{Diagonal, Scaled, Full, Tied}
@@ -129,79 +83,154 @@ func (f *fitter) shapes(k int) []Shape {
 	return []Shape{Scaled, Diagonal, Tied, Full}
 }
 
-// candidates runs EM from each start in each shape, and returns the best run of each shape.
-func (f *fitter) candidates(ctx context.Context, starts [][][]float64) ([]*run, error) {
-	shapes := f.shapes(len(starts[0]))
-	rough := em.Settings{Iterations: 40, Tolerance: 2e-4 * f.trial.weight}
-	if f.small() {
-		rough = em.Settings{Iterations: 200, Tolerance: 2e-5 * f.trial.weight}
+// outrun reports whether a shape that has come to k components could not catch up by the last, at the better
+// pace of its last two steps.
+func (f *fitter) outrun(shape Shape, k, last int) bool {
+	now, before, earlier := f.candidate(k, shape), f.candidate(k-1, shape), f.candidate(k-2, shape)
+	if now == nil || earlier == nil || before == nil || f.contends(shape) {
+		return now == nil
 	}
-	runs := make([]*run, len(shapes)*len(starts))
-	err := parallel.For(ctx, len(runs), func(_, i int) (err error) {
-		shape, centres, r := shapes[i/len(starts)], starts[i%len(starts)], new(run)
-		if shape == Known {
-			r.start = around(centres, Known, f.Variance)
-		} else if r.start, err = f.partition(ctx, f.trial, centres, shape); err != nil {
+	pace := max(0, now.promise-before.promise, before.promise-earlier.promise)
+	return now.promise+pace*float64(last-k) < f.leader().promise
+}
+
+// contends is whether a shape has come so near the lead that a luckier start might take it.
+func (f *fitter) contends(shape Shape) bool {
+	const near = 0.1 // of BIC per row
+	bar := f.leader().promise - near*f.comparison.weight
+	return slices.ContainsFunc(f.candidates, func(r *run) bool { return r.model.shape == shape && r.promise >= bar })
+}
+
+// extend finds candidates with k components. Each shape divides a component of its fit with one fewer. Only if that
+// brings no gain is it worth starting afresh.
+func (f *fitter) extend(ctx context.Context, k int, shapes []Shape) error {
+	if f.K == 0 && k > 1 && !f.plain() {
+		var starts []start
+		lead := f.bestOf(k - 1)
+		borrowed := sync.OnceValues(func() ([]mixture, error) { return f.grown(ctx, lead.model) })
+		for _, shape := range shapes {
+			starts = append(starts, func() ([]mixture, error) {
+				if own := f.candidate(k-1, shape); own != nil && own != lead && (f.small() || f.contends(shape)) {
+					return f.grown(ctx, own.model)
+				}
+				models, err := borrowed()
+				if len(models) > 0 && models[0].shape != shape {
+					models = []mixture{f.reshaped(models[0], shape)}
+				}
+				return models, err
+			})
+		}
+		if err := f.race(ctx, starts); err != nil || f.best().k() == k && f.Restarts == 0 {
 			return err
 		}
-		r.model, runs[i] = r.start, r
-		return cmp.Or(f.advance(ctx, r, f.trial, rough, false), ctx.Err())
-	})
-	if err != nil {
+	}
+	return f.restart(ctx, k, shapes)
+}
+
+// grown is the mixture after its best division, if it has one.
+func (f *fitter) grown(ctx context.Context, m mixture) ([]mixture, error) {
+	divisions, err := f.divisions(ctx, m)
+	if len(divisions) == 0 {
 		return nil, err
 	}
-	best := make([]*run, len(shapes))
-	for s := range best {
-		best[s] = slices.MinFunc(runs[s*len(starts):][:len(starts)], compareRuns)
-	}
-	if f.K > 0 && f.Shape != "" { // there is nothing to compare it with
-		return best, nil
-	}
-	return best, f.compare(ctx, best)
+	return []mixture{f.divided(m, divisions[0])}, err
 }
 
-// compare scores runs on the rows for comparison. Only those near the lead are fitted closely.
-func (f *fitter) compare(ctx context.Context, runs []*run) error {
-	const withinReach = 0.01 // of BIC per row
-	advanceAll := func(runs []*run, settings em.Settings) error {
-		return parallel.For(ctx, len(runs), func(_, i int) error {
-			return cmp.Or(f.advance(ctx, runs[i], f.comparison, settings, false), ctx.Err())
-		})
-	}
-	if err := advanceAll(runs, em.Settings{Iterations: 1}); err != nil {
+// restart races fresh starts with k components. A shape that has no candidate there gets the first of them, and
+// only those that contend get the rest.
+func (f *fitter) restart(ctx context.Context, k int, shapes []Shape) error {
+	f.restarted[k] = true
+	centres, err := f.centres(ctx, k)
+	if centres == nil {
 		return err
 	}
-	bar := slices.MinFunc(runs, compareRuns).bic - withinReach*f.comparison.weight
-	leaders := slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return r.bic < bar })
-	return advanceAll(leaders, em.Settings{Iterations: 10, Tolerance: 5e-5 * f.comparison.weight})
+	from := func(centres []([][]float64), wanted func(Shape) bool) (starts []start) {
+		for _, shape := range shapes {
+			for i := 0; i < len(centres) && wanted(shape); i++ {
+				starts = append(starts, func() ([]mixture, error) {
+					m, err := f.partition(ctx, f.trial, centres[i], shape, false)
+					return []mixture{m}, err
+				})
+			}
+		}
+		return starts
+	}
+	begun := map[Shape]bool{}
+	for _, shape := range shapes {
+		begun[shape] = f.candidate(k, shape) != nil
+	}
+	if err := f.race(ctx, from(centres[:1], func(s Shape) bool { return !begun[s] || f.contends(s) })); err != nil {
+		return err
+	}
+	return f.race(ctx, from(centres[1:], func(s Shape) bool { return f.plain() || f.contends(s) }))
 }
 
-// finish fits the best candidate closely to all rows. If a spike then forms, it goes on to the next.
-func (f *fitter) finish(ctx context.Context, candidates []*run) (*run, error) {
-	finished := map[*run]bool{}
-	for {
-		best := slices.MinFunc(candidates, compareRuns)
-		if finished[best] {
-			return best, nil
+// centres lists sets of k centres. The first adds one to the centres of the best fit with one fewer. Every other
+// set is left raw, since k-means leads them all to much the same place. With fewer than k different rows there
+// are none, unless k was asked for: then some centres are the same.
+func (f *fitter) centres(ctx context.Context, k int) ([][][]float64, error) {
+	count := cmp.Or(f.Restarts, 10)
+	switch {
+	case k == 1:
+		count = 1
+	case f.Restarts == 0 && f.K == 0 && !f.small():
+		count = 3
+	case f.Restarts == 0 && f.K > 0 && f.small():
+		count = 20
+	}
+	sets := make([][][]float64, count)
+	if fewer := f.bestOf(k - 1); fewer != nil {
+		sets[0] = fewer.model.centres()
+	}
+	err := parallel.For(ctx, count, func(_, i int) (err error) {
+		sets[i] = f.trial.seeds(sets[i], k, f.random(k, i))
+		for again := 0; len(sets[i]) < f.K; again++ {
+			sets[i] = append(sets[i], sets[i][again])
 		}
-		finished[best] = true
-		// A small table is fitted to the last digits. For a large one it is enough to come well within the
-		// sampling error, which in log-likelihood is about ½ for each parameter.
-		settings := em.Settings{Iterations: 2000, Tolerance: 1e-13 * float64(f.all.count) * f.all.weight}
-		if !f.small() || f.all != f.trial {
-			parameters := best.model.shape.Parameters(len(best.model.parts), f.all.d)
-			settings = em.Settings{Iterations: 200, Tolerance: 1e-3 * float64(parameters) * f.all.weight / float64(f.all.count)}
+		if i%2 == 0 && f.Shape != Known {
+			sets[i], err = f.kMeans(ctx, f.trial, sets[i])
 		}
-		err := f.advance(ctx, best, f.all, settings, true)
-		if ctx.Err() != nil {
-			if err != nil { // it has yet to be scored on all rows
-				f.Iterations = 0
-				err = f.advance(context.WithoutCancel(ctx), best, f.all, em.Settings{}, false)
+		return err
+	})
+	if err != nil || slices.ContainsFunc(sets, func(centres [][]float64) bool { return len(centres) < k }) {
+		return nil, err
+	}
+	return sets, nil
+}
+
+// improve tries the neighbours of the best candidate, until it is better than them all: its other shapes, its two
+// closest components merged, and that with another component divided.
+func (f *fitter) improve(ctx context.Context) error {
+	for tried := map[*run]bool{}; ; {
+		if err := f.settle(ctx); err != nil || f.plain() || tried[f.best()] {
+			return err
+		}
+		best := f.best()
+		m, k := best.model, best.k()
+		if tried[best] = true; !f.restarted[k] {
+			if err := f.restart(ctx, k, slices.DeleteFunc(f.shapes(k), func(s Shape) bool { return f.candidate(k, s) == nil })); err != nil {
+				return err
 			}
-			best.stop = em.Cancelled
-			return best, err
-		} else if err != nil {
-			return nil, err
+		}
+		var starts []start
+		for _, shape := range f.shapes(k) {
+			if shape != m.shape && k > 1 {
+				starts = append(starts, given(f.reshaped(m, shape)))
+			}
+		}
+		if k > 1 {
+			fewer := f.merged(m)
+			if starts = append(starts, func() ([]mixture, error) { return f.grown(ctx, fewer) }); f.K == 0 {
+				starts = append(starts, given(fewer))
+			}
+		}
+		if more := f.candidate(k+1, m.shape); more != nil {
+			starts = append(starts, given(f.merged(more.model)))
+		}
+		if err := f.race(ctx, starts); err != nil {
+			return err
 		}
 	}
 }
+
+func given(m mixture) start { return func() ([]mixture, error) { return []mixture{m}, nil } }

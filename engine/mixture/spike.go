@@ -3,8 +3,9 @@ package mixture
 import (
 	"math"
 	"slices"
+	"sync"
 
-	"github.com/credence-bn/credence/engine/kernel"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A mixture's likelihood grows without bound as a component closes in on a few rows or on a repeated value,
@@ -35,14 +36,14 @@ func (g grain) degenerate(m mixture, rows float64, whole factored) bool {
 	case m.shape == Tied:
 		own = Diagonal.enoughRows(d)
 	}
-	parts, err := m.factor(true)
+	f, err := m.factor(true)
 	if err != nil {
 		return true
 	}
-	scarce := 0.0
-	for c, part := range parts {
+	scarce, neighbours := 0.0, sync.OnceValue(func() []neighbour { return g.neighbours(m) })
+	for c, part := range f.parts {
 		narrow, few := g.narrow(part, whole), part.weight*rows < own
-		if slices.ContainsFunc(parts[:c], func(other factored) bool { return slices.Equal(other.mean, part.mean) }) {
+		if slices.ContainsFunc(f.parts[:c], func(other factored) bool { return slices.Equal(other.mean, part.mean) }) {
 			return true // two components on one value
 		} else if !narrow && !few {
 			continue
@@ -54,7 +55,7 @@ func (g grain) degenerate(m mixture, rows float64, whole factored) bool {
 		if few && narrow {
 			needed *= 4
 		}
-		if _, distance := g.nearest(m, c); scarce > 0.3 || distance < needed {
+		if scarce > 0.3 || neighbours()[c].distance < needed {
 			return true
 		}
 	}
@@ -73,28 +74,35 @@ func (g grain) narrow(part, whole factored) bool {
 	return false
 }
 
-// nearest finds the other component from which c's mean has the least squared Mahalanobis distance, taking
-// none to be narrower than the rounding.
-func (g grain) nearest(m mixture, c int) (place int, least float64) {
-	row := make([]kernel.Lane, len(g.floor))
-	for j, mean := range m.parts[c].mean {
-		row[j][0] = mean
-	}
-	least = math.Inf(1)
+// A neighbour is the other component from which a mean has the least squared Mahalanobis distance.
+type neighbour struct {
+	place    int
+	distance float64
+}
+
+// neighbours finds that of each component, taking none to be narrower than the rounding.
+func (g grain) neighbours(m mixture) []neighbour {
+	d, nearest := len(g.floor), slices.Repeat([]neighbour{{0, math.Inf(1)}}, len(m.parts))
+	var w []float64
+	offset := make([]float64, d)
 	for o, other := range m.parts {
-		if o == c {
-			continue
+		if o == 0 || !other.shares(m.parts[o-1]) {
+			w, _ = other.widened(1, g.rounding).whitener()
 		}
-		w, ok := other.widened(1, g.rounding).whitener()
-		if !ok {
-			return o, 0
-		}
-		var halfSquare kernel.Lane
-		density := kernel.NewDensity(0, other.mean, w)
-		density.Evaluate(&halfSquare, row, 1)
-		if distance := -2 * halfSquare[0]; distance < least {
-			place, least = o, distance
+		for c, part := range m.parts {
+			floats.SubTo(offset, part.mean, other.mean)
+			distance := 0.0 // which it stays if the other has no valid covariance
+			for i := 0; i < d && w != nil; i++ {
+				z := w[other.at(i)] * offset[i]
+				if !other.diagonal() {
+					z += floats.Dot(w[i*d:][:i], offset[:i])
+				}
+				distance += z * z
+			}
+			if c != o && distance < nearest[c].distance*(1-1e-6) { // rounding must not decide a tie
+				nearest[c] = neighbour{o, distance}
+			}
 		}
 	}
-	return place, least
+	return nearest
 }

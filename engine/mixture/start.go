@@ -82,10 +82,7 @@ func (b *batch) draw(odds []kernel.Lane, target float64) []float64 {
 // around is a mixture of equal, round components at the centres.
 func around(centres [][]float64, shape Shape, variance float64) mixture {
 	d := len(centres[0])
-	g := gaussian{weight: 1 / float64(len(centres)), mean: centres[0], cov: make([]float64, d)}
-	if !shape.alongAxes() {
-		g.cov = make([]float64, d*d)
-	}
+	g := gaussian{weight: 1 / float64(len(centres)), mean: centres[0], cov: make([]float64, shape.entries(d))}
 	g = g.widened(variance, slices.Repeat([]float64{1}, d))
 	m := mixture{shape: shape}
 	for _, g.mean = range centres {
@@ -107,16 +104,31 @@ func (g grain) hard() float64 { return 100 * slices.Min(g.floor) }
 
 // kMeans improves the centres. It is the teaching case of EM with a tiny variance.
 func (g grain) kMeans(ctx context.Context, b *batch, centres [][]float64) ([][]float64, error) {
-	result, err := g.problem(b, Known).Run(ctx, around(centres, Known, g.hard()), em.Settings{Iterations: 10}, nil)
+	// The objective is the sum of squares over −2 × variance, and that sum is of the order of the number of cells.
+	settings := em.Settings{Iterations: 10, Tolerance: 1e-4 * b.weight / g.hard()}
+	result, err := g.problem(b, Known).Run(ctx, around(centres, Known, g.hard()), settings, nil)
 	return result.Model.centres(), err
 }
 
-// partition is the mixture whose components are fitted to the rows nearest each centre.
-func (g grain) partition(ctx context.Context, b *batch, centres [][]float64, shape Shape) (mixture, error) {
-	m := around(centres, shape, g.hard())
+// partition is the mixture whose components are fitted to the rows nearest each centre, after k-means if it is to
+// be improved. In the teaching case they are at the centres themselves.
+func (f *fitter) partition(ctx context.Context, b *batch, centres [][]float64, shape Shape, improved bool) (m mixture, err error) {
+	if shape == Known {
+		return around(centres, Known, f.Variance), nil
+	}
+	if improved {
+		if centres, err = f.kMeans(ctx, b, centres); err != nil {
+			return m, err
+		}
+	}
+	hard := f.hard()
+	if shape == Tied {
+		hard = max(hard, 1e-4)
+	}
+	m = around(centres, shape, hard)
 	sums, _, err := b.expect(ctx, m)
 	if err != nil {
 		return m, err
 	}
-	return g.maximise(m, sums), nil
+	return f.maximise(m, sums), nil
 }

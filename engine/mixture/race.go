@@ -1,0 +1,220 @@
+package mixture
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/credence-bn/credence/engine/em"
+	"github.com/credence-bn/credence/engine/parallel"
+)
+
+// horizon is the number of steps for which a run that is behind is trusted to keep its pace.
+const horizon = 15
+
+// compareScores puts the higher score first. Those that differ only by rounding are a tie.
+func (b *batch) compareScores(x, y float64) int {
+	if math.Abs(x-y) < 1e-8*b.weight {
+		return 0
+	}
+	return cmp.Compare(y, x)
+}
+
+func spikesLast(a, b *run) int {
+	switch {
+	case a.degenerate == b.degenerate:
+		return 0
+	case a.degenerate:
+		return 1
+	}
+	return -1
+}
+
+func (f *fitter) byPromise(a, b *run) int {
+	return cmp.Or(spikesLast(a, b), f.comparison.compareScores(a.promise, b.promise))
+}
+
+func (f *fitter) byMerit(a, b *run) int {
+	return cmp.Or(spikesLast(a, b), f.comparison.compareScores(a.merit, b.merit))
+}
+
+// leader is the best candidate by the trial, and best by the comparison.
+func (f *fitter) leader() *run { return slices.MinFunc(f.candidates, f.byPromise) }
+func (f *fitter) best() *run   { return slices.MinFunc(f.candidates, f.byMerit) }
+
+// bestOf is the best candidate with k components, or nil.
+func (f *fitter) bestOf(k int) (best *run) {
+	for _, r := range f.candidates {
+		if r.k() == k && (best == nil || f.byMerit(r, best) < 0) {
+			best = r
+		}
+	}
+	return best
+}
+
+// candidate is the best run so far of a size and shape, or nil.
+func (f *fitter) candidate(k int, shape Shape) *run {
+	for _, r := range f.candidates {
+		if r.k() == k && r.model.shape == shape {
+			return r
+		}
+	}
+	return nil
+}
+
+// overfit is how much higher the comparison's log-likelihood looks from a fit to the trial than it can be, and
+// also how much lower that fit then scores on it: ½ for each parameter, in the trial's proportion.
+func (f *fitter) overfit(m mixture) float64 {
+	perRow := 1/f.trial.size() - 1/f.comparison.size()
+	return float64(m.parameters()) / 2 * perRow * f.comparison.weight
+}
+
+// A start makes a model for EM to begin from, or none.
+type start func() ([]mixture, error)
+
+// race runs EM on the trial from each start, for as long as it might take the lead. Those that beat the candidate of
+// their size and shape replace it.
+func (f *fitter) race(ctx context.Context, starts []start) error {
+	scale := f.comparison.weight / f.trial.weight
+	runs := make([]*run, len(starts))
+	err := parallel.For(ctx, len(starts), func(_, i int) error {
+		models, err := starts[i]()
+		if len(models) == 0 || err != nil {
+			return err
+		}
+		r := &run{start: models[0], model: models[0]}
+		settings := em.Settings{Iterations: 40, Tolerance: 2e-4 * f.trial.weight, Horizon: horizon}
+		if f.small() {
+			settings.Iterations, settings.Tolerance = 200, 2e-5*f.trial.weight
+		}
+		cost := f.comparison.penalty(r.model) + f.overfit(r.model)
+		if !f.patient(r.model) {
+			settings.Rival = new((f.leader().promise+cost)/scale + f.trial.logScale)
+		}
+		err = f.advance(ctx, r, f.trial, settings, false)
+		r.promise, runs[i] = r.logLikelihood*scale-cost, r
+		return cmp.Or(err, ctx.Err())
+	})
+	if err != nil {
+		return err
+	}
+	runs = slices.DeleteFunc(runs, func(r *run) bool { return r == nil })
+	winners := slices.DeleteFunc(slices.Clone(runs), func(r *run) bool {
+		rivals := slices.DeleteFunc(slices.Clone(runs), func(o *run) bool { return o.k() != r.k() || o.model.shape != r.model.shape })
+		return slices.MinFunc(rivals, f.byPromise) != r
+	})
+	return f.enter(ctx, winners)
+}
+
+// patient is whether a run is to go on even while it is far behind. That is so for the first of its size and shape,
+// if the shape contends. Tied components also often rest on a plateau before they find the clusters.
+func (f *fitter) patient(m mixture) bool {
+	if len(f.candidates) == 0 || f.leader().degenerate || m.shape == Known {
+		return true
+	}
+	if f.candidate(len(m.parts), m.shape) == nil {
+		return f.small() || f.contends(m.shape)
+	}
+	return m.shape == Tied && f.contends(Tied)
+}
+
+// enter scores runs of different sizes or shapes on the comparison, and keeps those that are the best of theirs.
+func (f *fitter) enter(ctx context.Context, runs []*run) error {
+	gains := func(score, old float64) bool { return score > old+1e-4*f.comparison.weight }
+	runs = slices.DeleteFunc(runs, func(r *run) bool {
+		old := f.candidate(r.k(), r.model.shape)
+		return old != nil && (spikesLast(r, old) > 0 || spikesLast(r, old) == 0 && !gains(r.promise, old.promise))
+	})
+	err := parallel.For(ctx, len(runs), func(_, i int) error {
+		r := runs[i]
+		if old := f.candidate(r.k(), r.model.shape); f.Iterations > 0 || old != nil && old.settled {
+			return f.refine(ctx, r, nil)
+		}
+		logLikelihood := r.logLikelihood
+		if f.comparison != f.trial {
+			score, err := f.comparison.judge(ctx, r.model, nil)
+			if logLikelihood = score - f.comparison.logScale; err != nil {
+				return err
+			}
+		}
+		r.comparedBIC = logLikelihood - f.comparison.penalty(r.model)
+		r.merit = r.comparedBIC + f.overfit(r.model)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, r := range runs {
+		if old := f.candidate(r.k(), r.model.shape); old == nil {
+			f.candidates = append(f.candidates, r)
+		} else if f.byMerit(r, old) < 0 {
+			f.candidates[slices.Index(f.candidates, old)] = r
+		}
+	}
+	slices.SortStableFunc(f.candidates, func(a, b *run) int { return a.k() - b.k() })
+	return nil
+}
+
+// refine fits a run to the comparison, unless it cannot reach a BIC.
+func (f *fitter) refine(ctx context.Context, r *run, bar *float64) error {
+	settings := em.Settings{Iterations: 10, Tolerance: 5e-5 * f.comparison.weight, Horizon: horizon / 3}
+	if bar != nil {
+		settings.Rival = new(*bar + f.comparison.penalty(r.model) + f.comparison.logScale)
+	}
+	if err := cmp.Or(f.advance(ctx, r, f.comparison, settings, false), ctx.Err()); err != nil {
+		return err
+	}
+	r.comparedBIC, r.merit, r.settled = r.bic, r.bic, true
+	return nil
+}
+
+// settle refines the best candidate, and then those that might overtake it.
+func (f *fitter) settle(ctx context.Context) error {
+	const withinReach = 0.01 // of BIC per row
+	if f.K > 0 && f.Shape != "" {
+		return nil
+	}
+	for !f.best().settled {
+		if err := f.refine(ctx, f.best(), nil); err != nil {
+			return err
+		}
+	}
+	best := f.best()
+	near := slices.DeleteFunc(slices.Clone(f.candidates), func(r *run) bool {
+		return r.settled || spikesLast(r, best) > 0 || r.merit < best.merit-withinReach*f.comparison.weight
+	})
+	return parallel.For(ctx, len(near), func(_, i int) error { return f.refine(ctx, near[i], &best.merit) })
+}
+
+// finish fits the best candidate closely to all rows. If a spike then forms, it goes on to the next.
+func (f *fitter) finish(ctx context.Context) (*run, error) {
+	finished := map[*run]bool{}
+	for {
+		best := f.best()
+		if finished[best] {
+			return best, nil
+		}
+		finished[best] = true
+		// A small table is fitted to the last digits. For a large one it is enough to come well within the
+		// sampling error, which in log-likelihood is about ½ for each parameter.
+		settings := em.Settings{Iterations: 2000, Tolerance: 1e-13 * float64(f.all.count) * f.all.weight}
+		if !f.small() || f.all != f.trial {
+			settings = em.Settings{Iterations: 200, Tolerance: 1e-3 * float64(best.model.parameters()) * f.all.weight / float64(f.all.count)}
+		}
+		err := f.advance(ctx, best, f.all, settings, true)
+		if ctx.Err() != nil {
+			if err != nil { // it has yet to be scored on all rows
+				f.Iterations = 0
+				err = f.advance(context.WithoutCancel(ctx), best, f.all, em.Settings{}, false)
+			}
+			best.stop = em.Cancelled
+			return best, err
+		} else if err != nil {
+			return nil, err
+		}
+		if f.all == f.comparison {
+			best.comparedBIC, best.merit = best.bic, best.bic
+		}
+	}
+}

@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Rows is the number of rows in a block. It is a multiple of the 16 that kernels take at a time, and no
 // power of two, which would make the lanes of a block compete for the same few cache lines.
@@ -91,6 +95,21 @@ func Combine(dst *Lane, x []Lane, n int, slopes []float64, constant float64) {
 		for j, slope := range slopes {
 			out[r] += slope * x[j][r]
 		}
+	}
+}
+
+// AddRows adds to dst the start of each row of a matrix, times that row's factor.
+func AddRows(dst, matrix []float64, stride int, factors []float64) {
+	if len(dst) == 0 || len(factors) == 0 {
+		return
+	}
+	matrix = matrix[:(len(factors)-1)*stride+len(dst)]
+	if active >= avx2 {
+		addRowsAVX2(&dst[0], len(dst), &matrix[0], stride, &factors[0], len(factors))
+		return
+	}
+	for r, factor := range factors {
+		floats.AddScaled(dst, factor, matrix[r*stride:][:len(dst)])
 	}
 }
 

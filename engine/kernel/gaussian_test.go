@@ -75,6 +75,20 @@ func TestDensityAgreesWithTheFormula(t *testing.T) {
 	})
 }
 
+func TestAddRowsAgreesWithTheFormula(t *testing.T) {
+	onEachSize(t, func(t *testing.T, rng *rand.Rand, rows, n int) {
+		matrix, factors, before := normals(rng, rows*(n+2)), normals(rng, rows), normals(rng, n+1)
+		after := slices.Clone(before)
+		AddRows(after[:n], matrix, n+2, factors)
+		for j, want := range before {
+			for r := 0; r < rows && j < n; r++ {
+				want += factors[r] * matrix[r*(n+2)+j]
+			}
+			near(t, "a sum", after[j], want, 1e-12)
+		}
+	})
+}
+
 func TestSoftmaxAgreesWithTheFormula(t *testing.T) {
 	onEachSize(t, func(t *testing.T, rng *rand.Rand, k, n int) {
 		logs, weights := randomLanes(rng, k), randomWeights(rng, n)

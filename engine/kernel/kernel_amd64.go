@@ -32,6 +32,9 @@ func axisDensityAVX2(dst *float64, x *float64, d int, n int, packed *float64, pe
 func combineAVX2(dst *float64, x *float64, d int, n int, packed *float64, peak float64)
 
 //go:noescape
+func addRowsAVX2(dst *float64, n int, matrix *float64, stride int, factors *float64, rows int)
+
+//go:noescape
 func softmaxAVX2(x *float64, k int, n int, weights *float64, top *float64, total *float64)
 
 //go:noescape

@@ -786,6 +786,102 @@ rowsTest:
 	VZEROUPPER
 	RET
 
+// func addRowsAVX2(dst *float64, n int, matrix *float64, stride int, factors *float64, rows int)
+// Requires: AVX, FMA3
+TEXT ·addRowsAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ stride+24(FP), CX
+	MOVQ factors+32(FP), DX
+	MOVQ rows+40(FP), BX
+	XORQ SI, SI
+	SHLQ $0x03, CX
+	MOVQ n+8(FP), DI
+	SUBQ $+15, DI
+	JMP  columns16Test
+
+columns16:
+	MOVQ    matrix+16(FP), R8
+	XORQ    R9, R9
+	VMOVUPD (AX)(SI*8), Y0
+	VMOVUPD 32(AX)(SI*8), Y1
+	VMOVUPD 64(AX)(SI*8), Y2
+	VMOVUPD 96(AX)(SI*8), Y3
+	JMP     rows16Test
+
+rows16:
+	VBROADCASTSD (DX)(R9*8), Y4
+	VFMADD231PD  (R8)(SI*8), Y4, Y0
+	VFMADD231PD  32(R8)(SI*8), Y4, Y1
+	VFMADD231PD  64(R8)(SI*8), Y4, Y2
+	VFMADD231PD  96(R8)(SI*8), Y4, Y3
+	ADDQ         CX, R8
+	ADDQ         $+1, R9
+
+rows16Test:
+	CMPQ    R9, BX
+	JLT     rows16
+	VMOVUPD Y0, (AX)(SI*8)
+	VMOVUPD Y1, 32(AX)(SI*8)
+	VMOVUPD Y2, 64(AX)(SI*8)
+	VMOVUPD Y3, 96(AX)(SI*8)
+	ADDQ    $+16, SI
+
+columns16Test:
+	CMPQ SI, DI
+	JLT  columns16
+	MOVQ n+8(FP), DI
+	SUBQ $+3, DI
+	JMP  columns4Test
+
+columns4:
+	MOVQ    matrix+16(FP), R8
+	XORQ    R9, R9
+	VMOVUPD (AX)(SI*8), Y0
+	JMP     rows4Test
+
+rows4:
+	VBROADCASTSD (DX)(R9*8), Y1
+	VFMADD231PD  (R8)(SI*8), Y1, Y0
+	ADDQ         CX, R8
+	ADDQ         $+1, R9
+
+rows4Test:
+	CMPQ    R9, BX
+	JLT     rows4
+	VMOVUPD Y0, (AX)(SI*8)
+	ADDQ    $+4, SI
+
+columns4Test:
+	CMPQ SI, DI
+	JLT  columns4
+	MOVQ n+8(FP), DI
+	SUBQ $+0, DI
+	JMP  columns1Test
+
+columns1:
+	MOVQ   matrix+16(FP), R8
+	XORQ   R9, R9
+	VMOVSD (AX)(SI*8), X0
+	JMP    rows1Test
+
+rows1:
+	VBROADCASTSD (DX)(R9*8), Y1
+	VFMADD231SD  (R8)(SI*8), X1, X0
+	ADDQ         CX, R8
+	ADDQ         $+1, R9
+
+rows1Test:
+	CMPQ   R9, BX
+	JLT    rows1
+	VMOVSD X0, (AX)(SI*8)
+	ADDQ   $+1, SI
+
+columns1Test:
+	CMPQ SI, DI
+	JLT  columns1
+	VZEROUPPER
+	RET
+
 DATA negligible<>+0(SB)/8, $0xc044000000000000
 DATA negligible<>+8(SB)/8, $0xc044000000000000
 DATA negligible<>+16(SB)/8, $0xc044000000000000

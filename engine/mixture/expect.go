@@ -51,11 +51,7 @@ type user func(chunk int, blk *block, w *workspace)
 
 // factor makes a mixture ready for the batch.
 func (b *batch) factor(m mixture) (*factoredMixture, error) {
-	f, err := m.factor(b.gaps || m.shape == Tied)
-	if err == nil && b.gaps {
-		f.prepareForGaps()
-	}
-	return f, err
+	return m.factor(b.gaps || m.shape == Tied)
 }
 
 // share finds the shares of each block under a mixture, hands them to use, and returns the log-likelihood.
@@ -69,6 +65,7 @@ func (b *batch) share(ctx context.Context, m mixture, use user) (float64, error)
 
 // pass is share for a mixture that is ready.
 func (b *batch) pass(ctx context.Context, m *factoredMixture, use user) (float64, error) {
+	m.layOut(b.gaps)
 	return b.sweep(ctx, m, use, func(blk *block, w *workspace) { w.gaps.densities(w.shares, blk, m) })
 }
 

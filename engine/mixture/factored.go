@@ -21,11 +21,11 @@ type factoredMixture struct {
 
 type factored struct {
 	gaussian
-	// peak is the log density at the mean. Both it and density include the weight.
-	peak    float64
-	density kernel.Density
+	// peak is the log density at the mean, the weight included.
+	peak float64
 	// precision is Σ⁻¹, if it was asked for.
-	precision []float64
+	whitener, precision []float64
+	density             kernel.Density
 	// logPeaks serve rows with gaps, if Σ is diagonal: they have the peak of each column alone.
 	logPeaks []float64
 }
@@ -48,15 +48,19 @@ func (m mixture) factor(withPrecision bool) (*factoredMixture, error) {
 				height += math.Log(w[g.at(j)]) - logRoot2Pi
 			}
 		}
-		peak := height + math.Log(g.weight)
-		f.parts[c] = factored{gaussian: g, peak: peak, density: kernel.NewDensity(peak, g.mean, w), precision: precision}
+		f.parts[c] = factored{gaussian: g, peak: height + math.Log(g.weight), whitener: w, precision: precision}
 	}
 	return f, nil
 }
 
-// prepareForGaps needs the precisions.
-func (m *factoredMixture) prepareForGaps() {
-	if m.parts[0].diagonal() {
+// layOut makes what the kernels need for a pass. With gaps, that takes the precisions.
+func (m *factoredMixture) layOut(gaps bool) {
+	for c, g := range m.parts {
+		m.parts[c].density = kernel.NewDensity(g.peak, g.mean, g.whitener)
+	}
+	if !gaps {
+		return
+	} else if m.parts[0].diagonal() {
 		for c, g := range m.parts {
 			for _, variance := range g.cov {
 				m.parts[c].logPeaks = append(m.parts[c].logPeaks, -math.Log(variance)/2-logRoot2Pi)

@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // A mixture is a model in standard units. It is never changed once made.
@@ -52,38 +54,41 @@ func (g gaussian) widened(factor float64, extra []float64) gaussian {
 	return g
 }
 
-// cholesky has L in its lower triangle, where LLᵀ = Σ. It fails unless Σ is positive definite. Dot products of
-// rows make it several times faster than gonum's LAPACK at every size that a mixture has.
+// The next three are several times faster than gonum's LAPACK, whose inner loops have no AVX.
+
+// cholesky has U in its upper triangle, where UᵀU = Σ. It fails unless Σ is positive definite.
 func (g gaussian) cholesky() ([]float64, bool) {
-	d, l := len(g.mean), make([]float64, len(g.cov))
+	d, u := len(g.mean), slices.Clone(g.cov)
+	column := make([]float64, d)
 	for i := range d {
-		rest := g.cov[g.at(i)]
+		row := u[g.at(i):][:1]
 		if !g.diagonal() {
-			row := l[i*d:][:i]
-			for j := range row {
-				row[j] = (g.cov[i*d+j] - floats.Dot(row[:j], l[j*d:][:j])) / l[j*d+j]
-			}
-			rest -= floats.Dot(row, row)
+			row = row[:d-i]
+			kernel.AddRows(row, u[i:], d, scaledColumn(column[:i], -1, u[i:], d))
 		}
-		if !(rest > 0) || math.IsInf(rest, 0) {
+		if !(row[0] > 0) || math.IsInf(row[0], 0) {
 			return nil, false
 		}
-		l[g.at(i)] = math.Sqrt(rest)
+		floats.Scale(1/math.Sqrt(row[0]), row)
 	}
-	return l, true
+	return u, true
 }
 
-// whitener has W = L⁻¹ in its lower triangle, so that |W(x − mean)| is the Mahalanobis distance.
+// whitener has W = U⁻ᵀ in its lower triangle, so that |W(x − mean)| is the Mahalanobis distance.
 func (g gaussian) whitener() ([]float64, bool) {
-	l, ok := g.cholesky()
+	const strip = 32 // columns at a time, so as to pass over the zeros above them
+	u, ok := g.cholesky()
 	if !ok {
 		return nil, false
 	}
-	d, w := len(g.mean), make([]float64, len(l))
+	d, w, column := len(g.mean), make([]float64, len(u)), make([]float64, len(g.mean))
 	for i := range d {
-		w[g.at(i)] = 1 / l[g.at(i)]
-		for j := 0; j < i && !g.diagonal(); j++ {
-			floats.AddScaled(w[i*d:][:j+1], -l[i*d+j]*w[i*d+i], w[j*d:][:j+1])
+		if w[g.at(i)] = 1 / u[g.at(i)]; g.diagonal() {
+			continue
+		}
+		factors := scaledColumn(column[:i], -w[i*d+i], u[i:], d)
+		for j := 0; j < i; j += strip {
+			kernel.AddRows(w[i*d+j:i*d+min(j+strip, i)], w[j*d+j:], d, factors[j:])
 		}
 	}
 	return w, true
@@ -95,16 +100,22 @@ func (g gaussian) precision(w []float64) []float64 {
 	if g.diagonal() {
 		return floats.MulTo(p, w, w)
 	}
+	column := make([]float64, d)
 	for i := range d {
-		row := p[i*d:][:i+1]
-		for r := i; r < d; r++ {
-			floats.AddScaled(row, w[r*d+i], w[r*d:][:i+1])
-		}
-		for j, entry := range row {
+		kernel.AddRows(p[i*d:][:i+1], w[i*d:], d, scaledColumn(column[:d-i], 1, w[i*d+i:], d))
+		for j, entry := range p[i*d:][:i] {
 			p[j*d+i] = entry
 		}
 	}
 	return p
+}
+
+// scaledColumn fills dst from the first column of a matrix.
+func scaledColumn(dst []float64, factor float64, matrix []float64, stride int) []float64 {
+	for r := range dst {
+		dst[r] = factor * matrix[r*stride]
+	}
+	return dst
 }
 
 // raiseTo makes Σ − diag(floor) positive semidefinite, in place. It lifts the eigenvalues that are too low,

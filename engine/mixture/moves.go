@@ -3,7 +3,6 @@ package mixture
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/credence-bn/credence/engine/em"
@@ -27,14 +26,27 @@ func (g grain) reshaped(m mixture, shape Shape) mixture {
 	return g.constrain(shape, parts, parts)
 }
 
-// merged replaces the two closest components by one that has their moments.
-func (g grain) merged(m mixture) mixture {
-	from, to, least := 0, 1, math.Inf(1)
-	for c, n := range g.neighbours(m) {
-		if n.distance < least*(1-1e-6) { // rounding must not decide a tie
-			from, to, least = c, n.place, n.distance
+// shrunk lists ways to do with a component fewer: the closest two are merged, or the lightest joins its neighbour.
+func (g grain) shrunk(m mixture) []mixture {
+	const tie = 1 - 1e-6 // rounding must not decide one
+	near, closest, lightest := g.neighbours(m), 0, 0
+	for c, part := range m.parts {
+		if near[c].distance < tie*near[closest].distance {
+			closest = c
+		}
+		if part.weight < tie*m.parts[lightest].weight {
+			lightest = c
 		}
 	}
+	ways := []mixture{g.merged(m, closest, near[closest].place)}
+	if lightest != closest && lightest != near[closest].place {
+		ways = append(ways, g.merged(m, lightest, near[lightest].place))
+	}
+	return ways
+}
+
+// merged replaces two components by one that has their moments.
+func (g grain) merged(m mixture, from, to int) mixture {
 	a, b := m.parts[from], m.parts[to]
 	both := gaussian{a.weight + b.weight, slices.Clone(a.mean), slices.Clone(a.cov)}
 	share, d := b.weight/both.weight, len(a.mean)

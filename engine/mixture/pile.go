@@ -17,8 +17,10 @@ type pile struct {
 
 // piles finds, for each column, the commonest value if it has a tenth of the weight.
 func (b *batch) piles() (piles []pile) {
+	shares := make(map[float64]float64, b.count)
 	for j := range b.d {
-		best, shares := pile{column: j}, map[float64]float64{}
+		best := pile{column: j}
+		clear(shares)
 		for _, blk := range b.blocks {
 			for r, x := range blk.x[j][:len(blk.rows)] {
 				if !blk.lacks(r, j) {
@@ -39,10 +41,19 @@ func (blk *block) lacks(row, column int) bool {
 	return blk.x[column][row] == 0 && slices.Contains(blk.gaps, cell{uint16(row), uint16(column)})
 }
 
-// beaded reports whether a component lies mostly on a pile, within four deviations of another.
+// adjoins is whether a component on the pile lies within four deviations of its neighbour. Tied components can also
+// slice up the pile's own column, at just about that spacing, so along it the limit is five.
+func (p pile) adjoins(m mixture, c int, n neighbour) bool {
+	const mostly = 0.75
+	other := m.parts[n.place]
+	step := m.parts[c].mean[p.column] - other.mean[p.column]
+	return n.distance < 4*4 || n.distance < 5*5 && step*step > mostly*n.distance*other.cov[other.at(p.column)]
+}
+
+// beaded reports whether a component lies mostly on a pile, close to another.
 func (f *fitter) beaded(ctx context.Context, m mixture) (bool, error) {
 	// On a pile means half as likely to be off it as rows in general are.
-	const less, adjacent = 0.5, 4 * 4
+	const less = 0.5
 	k := len(m.parts)
 	if f.piles == nil || k == 1 {
 		return false, nil
@@ -75,7 +86,7 @@ func (f *fitter) beaded(ctx context.Context, m mixture) (bool, error) {
 			for _, sums := range off {
 				weight += sums[p*k+c]
 			}
-			if weight < less*(1-pile.share)*part.weight*f.trial.weight && neighbours()[c].distance < adjacent {
+			if weight < less*(1-pile.share)*part.weight*f.trial.weight && pile.adjoins(m, c, neighbours()[c]) {
 				return true, nil
 			}
 		}

@@ -63,7 +63,7 @@ func (f *fitter) ascend(ctx context.Context, last int) error {
 func (f *fitter) plain() bool { return f.Iterations > 0 || f.Shape == Known }
 
 // small is whether the rows are so few that thoroughness costs nothing.
-func (f *fitter) small() bool { return f.trial.count*f.trial.d <= 12000 }
+func (f *fitter) small() bool { return f.comparison.count*f.comparison.d <= 12000 }
 
 // shapes lists those to try, simplest first, which is how ties are broken.
 func (f *fitter) shapes(k int) []Shape {
@@ -212,25 +212,34 @@ func (f *fitter) improve(ctx context.Context) error {
 				return err
 			}
 		}
-		var starts []start
-		for _, shape := range f.shapes(k) {
-			if shape != m.shape && k > 1 {
-				starts = append(starts, given(f.reshaped(m, shape)))
-			}
-		}
-		if k > 1 {
-			fewer := f.merged(m)
-			if starts = append(starts, func() ([]mixture, error) { return f.grown(ctx, fewer) }); f.K == 0 {
-				starts = append(starts, given(fewer))
-			}
-		}
-		if more := f.candidate(k+1, m.shape); more != nil {
-			starts = append(starts, given(f.merged(more.model)))
-		}
-		if err := f.race(ctx, starts); err != nil {
+		if err := f.race(ctx, f.nearby(ctx, m)); err != nil {
 			return err
 		}
 	}
+}
+
+// nearby lists the starts next to a fit.
+func (f *fitter) nearby(ctx context.Context, m mixture) (starts []start) {
+	k := len(m.parts)
+	if more := f.candidate(k+1, m.shape); more != nil {
+		for _, way := range f.shrunk(more.model) {
+			starts = append(starts, given(way))
+		}
+	}
+	if k == 1 {
+		return starts
+	}
+	for _, shape := range f.shapes(k) {
+		if shape != m.shape {
+			starts = append(starts, given(f.reshaped(m, shape)))
+		}
+	}
+	for _, way := range f.shrunk(m) {
+		if starts = append(starts, func() ([]mixture, error) { return f.grown(ctx, way) }); f.K == 0 {
+			starts = append(starts, given(way))
+		}
+	}
+	return starts
 }
 
 func given(m mixture) start { return func() ([]mixture, error) { return []mixture{m}, nil } }

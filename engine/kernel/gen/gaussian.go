@@ -19,6 +19,7 @@ func gaussianKernels() {
 	density()
 	axisDensity()
 	combine()
+	addRows()
 	softmax()
 	centre()
 	gram()
@@ -135,6 +136,39 @@ func combine() {
 		slope := broadcast(at(w, 0))
 		return func(value operand.Mem, sum reg.VecVirtual) { build.VFMADD231PD(value, slope, sum) }
 	})
+}
+
+// addRows keeps sixteen sums in registers for all the rows, then four, and then one.
+func addRows() {
+	function("addRowsAVX2", "func(dst *float64, n int, matrix *float64, stride int, factors *float64, rows int)")
+	dst, stride, factors, rows, column := integer("dst"), integer("stride"), integer("factors"), integer("rows"), counter()
+	build.SHLQ(operand.U8(3), stride)
+	for _, width := range []int{16, 4, 1} {
+		move, add, register := build.VMOVUPD, build.VFMADD231PD, func(v reg.VecVirtual) reg.Register { return v }
+		if width == 1 {
+			move, add, register = build.VMOVSD, build.VFMADD231SD, reg.VecVirtual.AsX
+		}
+		limit := integer("n")
+		build.SUBQ(operand.I32(width-1), limit)
+		loop(fmt.Sprint("columns", width), column, limit, width, func() {
+			sums, row, r := make([]reg.Register, (width+3)/4), integer("matrix"), counter()
+			for v := range sums {
+				sums[v] = register(build.YMM())
+				move(element(dst, column, 4*v), sums[v])
+			}
+			loop(fmt.Sprint("rows", width), r, rows, 1, func() {
+				factor := register(broadcast(element(factors, r, 0)))
+				for v, sum := range sums {
+					add(element(row, column, 4*v), factor, sum)
+				}
+				build.ADDQ(stride, row)
+			})
+			for v, sum := range sums {
+				move(sum, element(dst, column, 4*v))
+			}
+		})
+	}
+	finish()
 }
 
 // exponential returns an emitter of t ← exp(t) for t ≤ 0, which gives 0 where t is negligible. It splits

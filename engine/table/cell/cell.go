@@ -58,7 +58,7 @@ func narrowed(text string) string {
 
 // Compare orders words as people do: without regard to case, and with "s2" before "s10".
 func Compare(a, b string) int {
-	x, y := strings.ToLower(a), strings.ToLower(b)
+	x, y := a, b
 	for x != "" && y != "" {
 		i, j := leadingDigits(x), leadingDigits(y)
 		order := 0
@@ -66,7 +66,11 @@ func Compare(a, b string) int {
 			m, n := strings.TrimLeft(x[:i], "0"), strings.TrimLeft(y[:j], "0")
 			order = cmp.Or(cmp.Compare(len(m), len(n)), cmp.Compare(m, n))
 		} else {
-			i, j, order = 1, 1, cmp.Compare(x[0], y[0])
+			r, m := utf8.DecodeRuneInString(x)
+			s, n := utf8.DecodeRuneInString(y)
+			if i, j = m, n; r != s {
+				order = cmp.Compare(unicode.ToLower(r), unicode.ToLower(s))
+			}
 		}
 		if order != 0 {
 			return order

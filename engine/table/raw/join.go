@@ -3,6 +3,7 @@ package raw
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/credence-bn/credence/engine/table/cell"
 )
@@ -58,10 +59,14 @@ func mergeWords(builders []*Builder) (words []string, ways []quoting, places map
 
 // sortWords puts the words in the order that their states will most likely have, and updates places.
 func sortWords(words []string, places map[*Builder][]int) []string {
-	sorted := slices.SortedFunc(slices.Values(words), cell.Compare)
+	compare := cell.Compare
+	if len(words) > byteWords { // so many are seldom states, and any fixed order will do
+		compare = strings.Compare
+	}
+	sorted := slices.SortedFunc(slices.Values(words), compare)
 	for _, own := range places {
 		for i, place := range own {
-			own[i], _ = slices.BinarySearchFunc(sorted, words[place], cell.Compare)
+			own[i], _ = slices.BinarySearchFunc(sorted, words[place], compare)
 		}
 	}
 	return sorted

@@ -88,7 +88,7 @@ func (w *walker) waysToUse(control fyne.Focusable) (ways []way) {
 		add("slider", func() { c.SetValue(0) })
 	case interface{ SelectedText() string }:
 		add("entry: type", typing, key(fyne.KeyReturn), key(fyne.KeyBackspace), key(fyne.KeyBackspace), w.canvas().Unfocus)
-		add("entry: paste", typing, paste(356), key(fyne.KeyBackspace), paste(100_000), w.canvas().Unfocus)
+		add("entry: paste", typing, paste(276), key(fyne.KeyBackspace), paste(100_000), w.canvas().Unfocus)
 	case fyne.Tappable:
 		label, choices := "list", 2
 		if button := buttonOf(c); button != nil {

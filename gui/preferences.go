@@ -11,9 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/theme"
 
 	"github.com/credence-bn/credence/assets"
 	"github.com/credence-bn/credence/engine/i18n"
@@ -78,7 +76,6 @@ func (w *Window) setAppearance(appearance view.Appearance) {
 	w.root.Objects = nil
 	w.applyAppearance()
 	w.refreshMenus()
-	readFont := func(bold bool) { fyne.MeasureText("a", theme.TextSize(), fyne.TextStyle{Bold: bold}) }
 	readFont(false)
 	w.inTurn(func() { readFont(true) }, func() {
 		if w.root.Objects == nil {
@@ -100,7 +97,10 @@ func (w *Window) setLanguage(language string) {
 	w.settle(func() {
 		w.preferences.Language = language
 		w.keepPreferences()
-		w.applyLanguage()
+		nameless := w.origin == untitled()
+		if w.applyLanguage(); nameless {
+			w.origin = untitled()
+		}
 		w.build()
 	})
 }

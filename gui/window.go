@@ -10,6 +10,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/credence-bn/credence/engine/i18n"
@@ -61,7 +62,7 @@ type Window struct {
 	status  *statusBar
 }
 
-// New makes the window, showing the welcome view and an empty project.
+// New opens the window, showing the welcome view and an empty project.
 func New(app fyne.App, options Options) *Window {
 	w := &Window{Options: options, app: app, window: app.NewWindow("Credence"), root: container.NewStack()}
 	w.host = newHost(context.Background(), w)
@@ -71,9 +72,7 @@ func New(app fyne.App, options Options) *Window {
 	w.history, w.origin = projects.NewHistory(new(projects.Project)), untitled()
 	w.keepIn(projects.NewAutosave(w.recoveryFolder()))
 	w.tabs = &tabs{w: w}
-	w.window.SetPadded(false)
-	w.window.SetContent(w.root)
-	w.window.Resize(fyne.NewSize(1280, 800)) // first, so that text is wrapped only once
+	w.appear()
 	w.build()
 	w.window.SetCloseIntercept(w.quit)
 	w.window.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) {
@@ -87,8 +86,20 @@ func New(app fyne.App, options Options) *Window {
 	return w
 }
 
-// Show puts the window on the screen.
-func (w *Window) Show() { w.window.Show() }
+// appear puts the empty window on the screen while another core reads the fonts: each is a third of the start.
+// An empty window measures no text, so the two share nothing.
+func (w *Window) appear() {
+	var reading sync.WaitGroup
+	reading.Go(func() { readFont(false); readFont(true) })
+	w.window.SetPadded(false)
+	w.window.SetContent(w.root)
+	w.window.Resize(fyne.NewSize(1280, 800))
+	w.window.Show()
+	reading.Wait()
+}
+
+// readFont has Fyne read a font now, and not when it first needs it.
+func readFont(bold bool) { fyne.MeasureText("a", theme.TextSize(), fyne.TextStyle{Bold: bold}) }
 
 // Start offers to recover unsaved work, and then opens the files or, if there are none, the first example.
 func (w *Window) Start(files []string) {

@@ -37,9 +37,11 @@ func (e *Editor) settled(command func()) func() {
 // Commands implements view.Commander.
 func (e *Editor) Commands() view.Commands {
 	c := e.canvas
+	// What these select can be nudged or deleted at once.
+	selecting := func(command func()) func() { return e.settled(func() { c.Focus(); command() }) }
 	return view.Commands{
-		Cut: e.settled(c.Cut), Copy: e.settled(c.Copy), Paste: e.settled(c.Paste), Duplicate: e.settled(c.Duplicate),
-		Delete: e.settled(c.Delete), SelectAll: e.settled(c.SelectAll), Find: e.toolbar.startFinding, ExportPicture: e.exportPicture,
+		Cut: e.settled(c.Cut), Copy: e.settled(c.Copy), Paste: selecting(c.Paste), Duplicate: selecting(c.Duplicate),
+		Delete: e.settled(c.Delete), SelectAll: selecting(c.SelectAll), Find: e.toolbar.startFinding, ExportPicture: e.exportPicture,
 		View: []*fyne.MenuItem{
 			keyed(i18n.T("Switch between names and bars"), fyne.KeyB, func() { e.showBars(!e.doc.Bars) }),
 			keyed(i18n.T("Zoom in"), fyne.KeyEqual, func() { c.SetZoom(c.Zoom() * diagram.ZoomStep) }),

@@ -37,7 +37,6 @@ func (d Details) Window(files []string) error {
 	window := gui.New(application, gui.Options{Version: d.Version, Folder: folder, Post: fyne.Do})
 	defer window.Shutdown() // after a signal or a panic, too
 	application.Lifecycle().SetOnStarted(func() { window.Start(files) })
-	window.Show()
 	application.Run()
 	return nil
 }

@@ -17,7 +17,7 @@ const longestText = 3000
 
 // TooLong reports whether a text would hold up an entry, whose wrapping takes the square of a paragraph's length.
 func TooLong(text string) bool {
-	const longestParagraph, mostBytes = 1800, 20_000
+	const longestParagraph, mostBytes = 1400, 20_000
 	if len(text) > mostBytes {
 		return true
 	}

@@ -4,7 +4,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/gui/modal"
@@ -37,6 +36,6 @@ func (ts *tabs) notify(t *tab, notes []string, run projects.ID) {
 	}
 	buttons.Add(view.Flat("", theme.CancelIcon(), func() { show(false) }))
 	t.banner.Objects = []fyne.CanvasObject{view.Ground(view.ColorNotice, 0),
-		view.Inset(1, 10, container.NewBorder(nil, nil, widget.NewIcon(theme.InfoIcon()), buttons, view.Body(notes[len(notes)-1]).Clipped()))}
+		view.Inset(1, 10, container.NewBorder(nil, nil, view.Icon(theme.InfoIcon()), buttons, view.Body(notes[len(notes)-1]).Clipped()))}
 	show(true)
 }

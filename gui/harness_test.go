@@ -192,14 +192,16 @@ func (u *user) file(name, content string) string {
 // A script is a job that does what a test tells it.
 type script struct {
 	run func(context.Context, func(job.Progress)) (*job.Result, error)
+	in  job.Inputs
 }
 
-func (s *script) Run(ctx context.Context, _ job.Inputs, progress func(job.Progress)) (*job.Result, error) {
+func (s *script) Run(ctx context.Context, in job.Inputs, progress func(job.Progress)) (*job.Result, error) {
+	s.in = in
 	return s.run(ctx, progress)
 }
 
 func (u *user) run(run func(context.Context, func(job.Progress)) (*job.Result, error)) {
-	u.start(job.Kind{Name: "script", Title: "Script"}, &script{run}, projects.Sources{})
+	u.start(job.Kind{Name: "script", Title: "Script"}, &script{run: run}, projects.Sources{})
 }
 
 func exists(path string) bool {

@@ -5,16 +5,20 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"go.uber.org/goleak"
 
+	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/network"
 	"github.com/credence-bn/credence/engine/testkit"
 	"github.com/credence-bn/credence/gui/diagram"
+	"github.com/credence-bn/credence/gui/grid"
 	"github.com/credence-bn/credence/gui/modal"
 	"github.com/credence-bn/credence/gui/plot"
 	"github.com/credence-bn/credence/projects"
@@ -279,5 +283,57 @@ func TestRunsCrowdNeitherNamesNorTabs(t *testing.T) {
 	}
 	if want := []string{"pets", "pets (run 1)", "Run 2: Fit tables", "pets (run 2)"}; !slices.Equal(titles, want) {
 		t.Errorf("the tabs are %q, want %q", titles, want)
+	}
+}
+
+// Run it with -race too.
+func TestAJobReadsItsSnapshotWhileTheUserEditsUndoesAndCloses(t *testing.T) {
+	u := newUser(t)
+	doc := arranged(t.Context(), &network.Document{Net: testkit.Network(testkit.Rand(1), 8, 3, 2)})
+	item, finish := u.add(projects.NewNetwork("Edited", doc)), make(chan struct{})
+	sample := func(net *network.Network) *cases.Set { return testkit.Must(net.Sample(t.Context(), 50, 0, 1)) }
+	want := sample(doc.Net)
+	kind, _ := job.KindNamed("sample")
+	rereading := new(script)
+	rereading.run = func(_ context.Context, progress func(job.Progress)) (*job.Result, error) {
+		for reflect.DeepEqual(sample(rereading.in.Network.Net).Columns, want.Columns) {
+			progress(job.Progress{Message: "Sampling", Scored: true})
+			select {
+			case <-finish:
+				return new(job.Result), nil
+			case <-time.After(time.Millisecond):
+			}
+		}
+		return nil, errors.New("the job saw an edit")
+	}
+	u.start(kind, rereading, projects.Sources{Network: item.ID})
+	u.until("the job was under way", func() bool { return strings.Contains(textOf(u.front()), "Sampling") })
+	for _, name := range []string{"V0", "V3", "V5"} {
+		u.reveal(item.ID, name)
+		cells := within[*grid.Grid](u.front())[0]
+		cells.Clear()
+		u.press("Uniform")
+		u.choose("Edit", "Delete")
+		u.press("Undo")
+		u.press("Redo")
+		u.choose("File", "Close tab")
+	}
+	close(finish)
+	u.idle()
+	if item, _ = u.item(item.ID); item.Network.Net.Len() != 5 || u.project().Items(projects.Run)[0].Run.Failure != "" {
+		t.Errorf("%d nodes are left, in a project of %q", item.Network.Net.Len(), namesIn(u.project()))
+	}
+}
+
+func TestARunsTableIsExported(t *testing.T) {
+	u, path := newUser(t), filepath.Join(t.TempDir(), "result.csv")
+	u.run(func(context.Context, func(job.Progress)) (*job.Result, error) {
+		return &job.Result{Report: job.Report{Tables: []job.Sheet{{Title: "First"}, {Header: []string{"a", "b"}, Rows: [][]string{{"x", "0.5"}, {"y"}}}}}}, nil
+	})
+	u.idle()
+	u.press("Export")
+	u.answer("a, b")
+	if u.answer(path); !strings.HasSuffix(strings.ReplaceAll(string(testkit.Must(os.ReadFile(path))), "\r", ""), "a,b\nx,0.5\ny,\n") {
+		t.Errorf("the file has %q", testkit.Must(os.ReadFile(path)))
 	}
 }

@@ -66,23 +66,18 @@ func (w *Window) keepPreferences() {
 
 func (w *Window) applyAppearance() { w.app.Settings().SetTheme(view.Theme(w.preferences.Appearance)) }
 
-// setAppearance changes the theme of an empty window, and puts its content back in steps. Left to itself, Fyne
-// reads its fonts again and refreshes each widget once for every container around it, all in one go.
+// setAppearance changes the theme of an empty window, and builds it again in steps, around the same views. Left
+// to itself, Fyne reads its fonts again and refreshes each widget once for every container around it, in one go.
 func (w *Window) setAppearance(appearance view.Appearance) {
 	w.preferences.Appearance = appearance
 	w.keepPreferences()
 	w.dropFocus()
-	content := w.root.Objects
-	w.root.Objects = nil
+	if w.root.Objects != nil {
+		w.root.Objects, w.tabs.current.dark = nil, view.Dark()
+	}
 	w.applyAppearance()
-	w.refreshMenus()
 	readFont(false)
-	w.inTurn(func() { readFont(true) }, func() {
-		if w.root.Objects == nil {
-			w.root.Objects = content
-		}
-		w.root.Refresh()
-	})
+	w.inTurn(func() { readFont(true) }, w.build)
 }
 
 func (w *Window) applyLanguage() {
@@ -100,6 +95,9 @@ func (w *Window) setLanguage(language string) {
 		nameless := w.origin == untitled()
 		if w.applyLanguage(); nameless {
 			w.origin = untitled()
+		}
+		for _, t := range w.tabs.open {
+			t.release()
 		}
 		w.build()
 	})

@@ -65,16 +65,7 @@ func (v *runsView) layOut(runs []projects.Item, header []string, rows [][]string
 func (v *runsView) export() {
 	runs := v.runs
 	view.ExportTable(v.host, i18n.T("Export the table of runs"), i18n.T("Runs"), func(context.Context) (*table.Table, error) {
-		header, rows := compareRuns(runs)
-		columns := make([]*table.Column, len(header))
-		for c, name := range header {
-			var cells []string
-			for _, row := range rows {
-				cells = append(cells, row[c])
-			}
-			columns[c] = table.TextColumn(name, cells)
-		}
-		return table.New(columns...), nil
+		return tableOf(compareRuns(runs)), nil
 	})
 }
 

@@ -50,7 +50,10 @@ func newRunView(w *Window, host view.Host, item projects.Item) *runView {
 }
 
 func (v *runView) Content() fyne.CanvasObject { return v.content }
-func (v *runView) Commands() view.Commands    { return view.Commands{ExportPicture: v.picture} }
+
+func (v *runView) Commands() view.Commands {
+	return view.Commands{ExportPicture: v.picture, Export: when(len(v.item.Run.Report.Tables) > 0, func() { exportSheet(v.host, v.item) })}
+}
 
 func (v *runView) Update(item projects.Item) {
 	made := v.host.Project().MadeBy(item.ID)

@@ -52,12 +52,11 @@ type tabs struct {
 	scroll        *container.Scroll
 }
 
-// build makes the widgets, and remakes the views of tabs that are open.
+// build makes the widgets, around the tabs that are open.
 func (ts *tabs) build() fyne.CanvasObject {
 	ts.strip, ts.holder = container.New(stripLayout{ts}), container.NewStack()
 	ts.scroll = container.NewHScroll(ts.strip)
 	for _, t := range ts.open {
-		t.release()
 		t.button = nil
 	}
 	if current := ts.current; current != nil {
@@ -121,6 +120,7 @@ func (ts *tabs) show(t *tab) {
 	ts.holder.Objects = []fyne.CanvasObject{t.frame}
 	t.frame.Resize(ts.holder.Size())
 	if t.dark != view.Dark() {
+		t.dark = view.Dark()
 		t.frame.Refresh()
 	}
 	ts.drawStrip()

@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/credence-bn/credence/assets/examples"
 	"github.com/credence-bn/credence/engine/i18n"
@@ -74,7 +73,7 @@ func cards(columns int, cards ...fyne.CanvasObject) *fyne.Container {
 func card(icon fyne.Resource, title, about string, tapped func()) fyne.CanvasObject {
 	var face fyne.CanvasObject = view.Tight(view.Heading(title).Clipped(), view.Muted(about).Wrapped())
 	if icon != nil {
-		picture := view.AtLeast(fyne.NewSquareSize(30), widget.NewIcon(view.Accented(icon)))
+		picture := view.AtLeast(fyne.NewSquareSize(30), view.Icon(view.Accented(icon)))
 		face = view.Inset(6, 0, container.NewBorder(nil, nil, view.Inset(0, 4, container.NewCenter(picture)), nil, face))
 	}
 	return pressable(face, tapped)

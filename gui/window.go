@@ -118,7 +118,7 @@ func (w *Window) Shutdown() {
 	w.keeper.Close()
 }
 
-// build lays out the window in the present language.
+// build lays out the window in the present language and theme.
 func (w *Window) build() {
 	w.tree, w.toolbar, w.status = newTree(w), newToolbar(w), newStatusBar(w)
 	w.fill(view.Flush(

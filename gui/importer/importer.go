@@ -168,11 +168,12 @@ func (v *View) showTable(t *table.Table) {
 }
 
 func (v *View) showNotes(notes []string) {
-	const tallest, lineHeight = 128, 24
+	const tallest, lineHeight, lineLength = 128, 24, 95
 	v.notes.Objects = nil
 	if len(notes) > 0 {
 		scroll := container.NewVScroll(view.Inset(6, 8, report.Notes(notes)))
-		scroll.SetMinSize(fyne.NewSize(0, min(tallest, float32(lineHeight*len(notes)+32))))
+		lines := len(notes) + len(strings.Join(notes, ""))/lineLength
+		scroll.SetMinSize(fyne.NewSize(0, min(tallest, float32(lineHeight*lines+32))))
 		v.notes.Objects = []fyne.CanvasObject{view.Flush(widget.NewSeparator(), nil, nil, nil, scroll)}
 	}
 	v.preview.Refresh()

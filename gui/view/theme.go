@@ -141,6 +141,18 @@ func (l look) Font(style fyne.TextStyle) fyne.Resource {
 
 var chinese = sync.OnceValue(func() fyne.Resource { return fyne.NewStaticResource("chinese.ttf", fonts.CJK) })
 
+// Icon gives a list a different arrow in the dark, since it draws the arrow again only if that is another.
+func (l look) Icon(name fyne.ThemeIconName) fyne.Resource {
+	if name == theme.IconNameArrowDropDown && Dark() {
+		return darkArrow()
+	}
+	return l.Theme.Icon(name)
+}
+
+var darkArrow = sync.OnceValue(func() fyne.Resource {
+	return theme.NewThemedResource(theme.DefaultTheme().Icon(theme.IconNameArrowDropDown))
+})
+
 func (l look) Size(name fyne.ThemeSizeName) float32 {
 	switch name {
 	case theme.SizeNameText:

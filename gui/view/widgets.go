@@ -25,7 +25,7 @@ func Notice(notes ...string) fyne.CanvasObject {
 	for _, note := range notes {
 		lines.Add(Body(note).Wrapped())
 	}
-	icon := container.NewVBox(Inset(6, 0, widget.NewIcon(theme.InfoIcon())))
+	icon := container.NewVBox(Inset(6, 0, Icon(theme.InfoIcon())))
 	notice := container.NewStack(Ground(ColorNotice, 6), Inset(4, 10, container.NewBorder(nil, nil, icon, nil, lines)))
 	notice.Hidden = len(notes) == 0
 	return notice
@@ -147,3 +147,11 @@ func Drawing(of fyne.Widget, scene func(render.Palette) render.Scene) *canvas.Ra
 
 // Point is a position as scenes have it.
 func Point(at fyne.Position) render.Point { return render.Pt(float64(at.X), float64(at.Y)) }
+
+// Icon is widget.NewIcon for a view, which outlasts a change of theme: Fyne's keeps its colours when refreshed.
+func Icon(resource fyne.Resource) fyne.CanvasObject {
+	picture := canvas.NewImageFromResource(resource)
+	picture.FillMode = canvas.ImageFillContain
+	picture.SetMinSize(fyne.NewSquareSize(theme.IconInlineSize()))
+	return picture
+}

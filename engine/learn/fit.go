@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/em"
@@ -176,7 +177,7 @@ func (f *fitter) settings() em.Settings {
 // best runs from the starts that the options call for.
 func (f *fitter) best(ctx context.Context, observe func(fitState)) (fitRun, error) {
 	problem, settings, restarts := f.problem(), f.settings(), f.Restarts
-	manyPeaks := len(mostlyUnobserved(f.set)) > 0
+	manyPeaks := slices.ContainsFunc(f.set.Columns, mostlyUnobserved)
 	start := func(restart int) (*network.Network, error) { return f.start(ctx, restart, manyPeaks) }
 	if restarts > 0 || !manyPeaks || f.Start == Model || settings.Exact {
 		return problem.Best(ctx, restarts, start, settings, observe)

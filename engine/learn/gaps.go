@@ -6,28 +6,17 @@ import (
 	"github.com/credence-bn/credence/engine/cases"
 )
 
-// mostlyUnobserved lists the variables that are gaps in more than three rows out of four.
-func mostlyUnobserved(set *cases.Set) []int {
-	var found []int
-	for v, column := range set.Columns {
-		seen := 0
-		for row := 0; row < len(column) && seen*4 < len(column); row++ {
-			if column[row] != cases.Gap {
-				seen++
-			}
-		}
-		if seen*4 < len(column) {
-			found = append(found, v)
-		}
-	}
-	return found
-}
+// mostlyUnobserved reports whether a column is a gap in more than three rows out of four.
+func mostlyUnobserved(column []cases.State) bool { return observedShare(column) < 0.25 }
 
 // Hidden lists the variables that are never observed.
-func Hidden(set *cases.Set) []int {
-	return slices.DeleteFunc(mostlyUnobserved(set), func(v int) bool {
-		return slices.ContainsFunc(set.Columns[v], func(s cases.State) bool { return s != cases.Gap })
-	})
+func Hidden(set *cases.Set) (hidden []int) {
+	for v, column := range set.Columns {
+		if !slices.ContainsFunc(column, func(s cases.State) bool { return s != cases.Gap }) {
+			hidden = append(hidden, v)
+		}
+	}
+	return hidden
 }
 
 // copiesFor is the number of completions of each row that makes about so many rows in all.
@@ -41,19 +30,13 @@ func copiesFor(set *cases.Set, rows, most int) int {
 	return max(1, min(int(wanted+0.5), most, mostCells/(set.Rows*len(set.Columns))))
 }
 
-// gapShare is the share of the cells that are gaps, among the variables that are not hidden.
-func gapShare(set *cases.Set) float64 {
-	gaps, cells := 0, 0
-	for _, column := range set.Columns {
-		missing := 0
-		for _, state := range column {
-			if state == cases.Gap {
-				missing++
-			}
-		}
-		if missing < len(column) {
-			gaps, cells = gaps+missing, cells+len(column)
+// observedShare is the share of a column's cells that are not gaps.
+func observedShare(column []cases.State) float64 {
+	observed := 0
+	for _, state := range column {
+		if state != cases.Gap {
+			observed++
 		}
 	}
-	return float64(gaps) / float64(max(cells, 1))
+	return float64(observed) / float64(len(column))
 }

@@ -38,6 +38,8 @@ type plan struct {
 	copies, updates int
 	search          roundSearch
 	settings        em.Settings
+	// shown, unless it is nil, makes the phase lenient: see search.Score.
+	shown []float64
 }
 
 // rounds runs structural EM. The completions choose each graph, and the observed data judges it.
@@ -60,7 +62,9 @@ func (l *learner) rounds(ctx context.Context, start model, plan plan) (structura
 			return completion{counter, likelihood}, likelihood.Log - l.problem(counter).Complexity(m.net.Graph()), nil
 		},
 		Maximise: func(ctx context.Context, m model, c completion) (model, error) {
-			return l.advance(ctx, m, c, plan)
+			p := l.problem(c.counter)
+			p.Score.Shown, p.Score.Leniency = plan.shown, plan.leniency(m.round-start.round, p.Score.Penalty(c.counter.Cases()))
+			return l.advance(ctx, m, p, plan)
 		},
 	}
 	return problem.Run(ctx, start, plan.settings, func(s em.State[model, completion]) {
@@ -71,9 +75,9 @@ func (l *learner) rounds(ctx context.Context, start model, plan plan) (structura
 }
 
 // advance searches the completions, and fits tables to the graph that it finds.
-func (l *learner) advance(ctx context.Context, m model, c completion, plan plan) (model, error) {
+func (l *learner) advance(ctx context.Context, m model, p *search.Problem, plan plan) (model, error) {
 	from := sortedGraph(m.net)
-	graph := plan.search(ctx, l.problem(c.counter), from, m.round)
+	graph := plan.search(ctx, p, from, m.round)
 	next := model{fitter: m.fitter, round: m.round + 1}
 	if !slices.EqualFunc(graph, from, slices.Equal) {
 		var err error
@@ -82,7 +86,7 @@ func (l *learner) advance(ctx context.Context, m model, c completion, plan plan)
 		}
 	}
 	f := next.fitter
-	next.net = f.apply(f.net, denseCounts(c.counter, f.net.Graph()))
+	next.net = f.apply(f.net, denseCounts(p.Counts, f.net.Graph()))
 	if plan.updates == 0 {
 		return next, ctx.Err()
 	}

@@ -27,21 +27,50 @@ func (p *Problem) observe(graph dag.Graph, score float64) {
 	}
 }
 
-func (p *Problem) scoreTable(t count.Table) float64 {
-	rows := t.Configurations * t.Extra
+// prices returns what a family pays for its parameters with one more parent, or with none if that is -1.
+//
+// A family's (r−1)·Π r_p parameters are its interactions with each subset of its parents. One shows as the product of
+// its variables' shares s, so those shown add up to s(r−1)·Π (1 + s_p(r_p−1)), and equivalent graphs still tie.
+func (p *Problem) prices(child int, parents []int) func(added int) float64 {
+	penalty, parameters := quantised(p.Score.Penalty(p.Counts.Cases())), float64(p.Counts.States(child)-1)
+	for _, u := range parents {
+		parameters *= float64(p.Counts.States(u))
+	}
+	return func(added int) float64 {
+		var room [16]int
+		parameters, members, shown := parameters, append(room[:0], parents...), 0.0
+		if added >= 0 {
+			parameters, members = parameters*float64(p.Counts.States(added)), append(members, added)
+		}
+		if p.Score.Leniency == 0 {
+			return penalty * parameters
+		}
+		if share := p.Score.Shown; share != nil {
+			slices.Sort(members) // so that rounding is the same, whichever parent came last
+			shown = share[child] * float64(p.Counts.States(child)-1)
+			for _, u := range members {
+				shown *= 1 + share[u]*float64(p.Counts.States(u)-1)
+			}
+		}
+		return quantised(penalty * (parameters - p.Score.Leniency*(parameters-shown)))
+	}
+}
+
+// fit is a family's score before it pays for its parameters.
+func (p *Problem) fit(t count.Table) float64 {
 	switch p.Score.Criterion {
 	case BDeu:
-		return marginalLikelihood(t, p.Counts.Unit(), p.Score.SampleSize/float64(rows*t.States))
+		return marginalLikelihood(t, p.Counts.Unit(), p.Score.SampleSize/float64(t.Configurations*t.Extra*t.States))
 	case K2:
 		return marginalLikelihood(t, p.Counts.Unit(), 1)
 	}
-	return logLikelihood(t)*p.Counts.Unit() - quantised(p.Score.Penalty(p.Counts.Cases()))*float64(rows*(t.States-1))
+	return logLikelihood(t) * p.Counts.Unit()
 }
 
 // Family scores a child with its parents.
 func (p *Problem) Family(child int, parents []int) (score float64) {
-	p.Counts.Family(child, parents, func(t count.Table) { score = p.scoreTable(t) })
-	return score
+	p.Counts.Family(child, parents, func(t count.Table) { score = p.fit(t) })
+	return score - p.prices(child, parents)(-1)
 }
 
 // Total scores a graph.
@@ -57,33 +86,28 @@ func (p *Problem) Total(graph dag.Graph) float64 {
 func (p *Problem) Complexity(graph dag.Graph) float64 {
 	total := 0.0
 	for v, parents := range graph {
-		p.Counts.Family(v, parents, func(t count.Table) { total += logLikelihood(t)*p.Counts.Unit() - p.scoreTable(t) })
+		p.Counts.Family(v, parents, func(t count.Table) { total += logLikelihood(t)*p.Counts.Unit() - p.fit(t) })
+		total += p.prices(v, parents)(-1)
 	}
 	return total
 }
 
-// fits reports whether a family with one more parent is within the limits, and how many rows it has.
-func (p *Problem) fits(child int, parents []int, added int) (rows int, ok bool) {
-	if !p.Rules.Allows(added, child) {
-		return 0, false
-	}
-	rows = p.Counts.States(added)
-	for _, parent := range parents {
-		rows *= p.Counts.States(parent)
-	}
-	return rows, p.Rules.hasRoom(child, parents, added) && !slices.Contains(parents, added) &&
+// admits reports whether a family may take one more parent, and could gain by it.
+func (p *Problem) admits(child int, parents []int, added int) bool {
+	return p.Rules.Allows(added, child) && p.Rules.hasRoom(child, parents, added) && !slices.Contains(parents, added) &&
 		p.Counts.States(added) > 1 && p.Counts.States(child) > 1
 }
 
 // extend sets scores[i] to the score of a family, which itself scores base, with candidates[i] added. It
 // is −∞ for a candidate that is ruled out, or whose penalty alone is worse than base.
 func (p *Problem) extend(scores []float64, child int, parents []int, base float64, candidates []int) {
-	perRow := p.Score.Penalty(p.Counts.Cases()) * float64(p.Counts.States(child)-1)
-	places, worthwhile := make([]int, 0, len(candidates)), make([]int, 0, len(candidates))
+	price := p.prices(child, parents)
+	places, worthwhile := make([]int, 0, min(len(candidates), 128)), make([]int, 0, min(len(candidates), 128))
 	for i, x := range candidates {
-		scores[i] = math.Inf(-1)
-		if rows, ok := p.fits(child, parents, x); ok && -perRow*float64(rows) >= base {
-			places, worthwhile = append(places, i), append(worthwhile, x)
+		if scores[i] = math.Inf(-1); p.admits(child, parents, x) {
+			if most := -price(x); most >= base {
+				scores[i], places, worthwhile = most, append(places, i), append(worthwhile, x)
+			}
 		}
 	}
 	// Scores do not depend on how the candidates are shared out.
@@ -92,7 +116,7 @@ func (p *Problem) extend(scores []float64, child int, parents []int, base float6
 	size := parallel.Chunks(len(worthwhile), workers)
 	score := func(_, share int) error {
 		from, to := parallel.Span(len(worthwhile), size, share)
-		p.Counts.Extend(child, parents, worthwhile[from:to], func(i int, t count.Table) { scores[places[from+i]] = p.scoreTable(t) })
+		p.Counts.Extend(child, parents, worthwhile[from:to], func(i int, t count.Table) { scores[places[from+i]] += p.fit(t) })
 		return nil
 	}
 	if workers == 1 {

@@ -26,17 +26,19 @@ type Score struct {
 	Criterion Criterion
 	// SampleSize is the weight of BDeu's prior, in cases.
 	SampleSize float64
-	// Leniency, from 0 to 1, is the share of BIC's or AIC's penalty that is waived.
+	// Leniency, from 0 to 1, is the share of BIC's or AIC's penalty that is waived on what the counts do not show.
 	Leniency float64
+	// Shown is the share of a dependence that shows through each variable. Nil is none.
+	Shown []float64
 }
 
 // Penalty is the price of a free parameter, or 0 if the criterion is a marginal likelihood.
 func (s Score) Penalty(cases float64) float64 {
 	switch s.Criterion {
 	case BIC:
-		return (1 - s.Leniency) * math.Log(max(cases, 2)) / 2
+		return math.Log(max(cases, 2)) / 2
 	case AIC:
-		return 1 - s.Leniency
+		return 1
 	}
 	return 0
 }

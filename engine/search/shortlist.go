@@ -42,7 +42,7 @@ func (s *Shortlist) Rules(ctx context.Context, p *Problem, graph dag.Graph, roun
 func (s *Shortlist) screen(ctx context.Context, p Problem, graph dag.Graph) {
 	var err error
 	p.Counts, err = p.Counts.Once(ctx)
-	p.Score.Leniency = 0.7
+	p.Score.Leniency, p.Score.Shown = 0.7, nil
 	c := p.newClimber()
 	if err != nil || c.moveTo(ctx, graph) != nil {
 		return

@@ -73,10 +73,7 @@ func (p *Problem) information(ctx context.Context, graph dag.Graph, class int) (
 		if len(without(graph[v], class)) > 0 {
 			return nil
 		}
-		candidates := slices.DeleteFunc(p.everyone(), func(u int) bool {
-			_, ok := p.fits(v, graph[v], u)
-			return !ok || u == class
-		})
+		candidates := slices.DeleteFunc(p.everyone(), func(u int) bool { return u == class || !p.admits(v, graph[v], u) })
 		var base float64
 		p.Counts.Family(v, graph[v], func(t count.Table) { base = logLikelihood(t) })
 		p.Counts.Extend(v, graph[v], candidates, func(i int, t count.Table) { information[v][candidates[i]] = logLikelihood(t) - base })

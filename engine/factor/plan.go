@@ -1,7 +1,6 @@
 package factor
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/credence-bn/credence/engine/kernel"
@@ -89,7 +88,7 @@ func (p *Plan) Cells() int { return p.cells }
 // States is the number of states of all its variables together.
 func (p *Plan) States() int { return p.states }
 
-// Bytes is about how much memory a clone takes.
+// Bytes is about how much memory a copy takes.
 func (p *Plan) Bytes() int {
 	total := int(unsafe.Sizeof(*p)) + bytes(p.entries) + bytes(p.runs) + bytes(p.steps) + bytes(p.loops) + bytes(p.cliques) + bytes(p.links)
 	if p.fallback != nil {
@@ -100,12 +99,30 @@ func (p *Plan) Bytes() int {
 
 func bytes[T any](list []T) int { return len(list) * int(unsafe.Sizeof(list[0])) }
 
-// Clone returns a plan that outlives the planner's next call.
-func (p *Plan) Clone() *Plan {
-	clone := *p
-	clone.entries, clone.runs, clone.steps = slices.Clone(p.entries), slices.Clone(p.runs), slices.Clone(p.steps)
-	clone.loops, clone.cliques, clone.links = slices.Clone(p.loops), slices.Clone(p.cliques), slices.Clone(p.links)
-	return &clone
+// A Shelf keeps plans beyond the planner's next call. It lays them end to end, so that running them in turn reads
+// memory in order. The zero value is ready.
+type Shelf struct {
+	plans []Plan
+	lists Plan
+}
+
+// Keep returns a copy of a plan.
+func (s *Shelf) Keep(p *Plan) *Plan {
+	kept, lists := &shelve(&s.plans, []Plan{*p})[0], &s.lists
+	kept.entries, kept.runs = shelve(&lists.entries, p.entries), shelve(&lists.runs, p.runs)
+	kept.steps, kept.loops = shelve(&lists.steps, p.steps), shelve(&lists.loops, p.loops)
+	kept.cliques, kept.links = shelve(&lists.cliques, p.cliques), shelve(&lists.links, p.links)
+	return kept
+}
+
+// shelve copies items to the end of a block, or to a new one if they do not fit.
+func shelve[T any](block *[]T, items []T) []T {
+	const largestBlock = 1 << 16 // bytes
+	if len(*block)+len(items) > cap(*block) {
+		*block = make([]T, 0, max(len(items), min(2*cap(*block), largestBlock*len(items)/bytes(items))))
+	}
+	*block = append(*block, items...)
+	return (*block)[len(*block)-len(items):]
 }
 
 // backward yields each variable's cliques, from the roots to the leaves.

@@ -61,10 +61,11 @@ func (b *Planner) Plan(ctx context.Context, p *Problem, limit, uses int) *Plan {
 	if plan := b.Exact(ctx, p, limit, uses); plan != nil {
 		return plan
 	}
-	plan := b.split(p, limit).Clone()
+	var shelf Shelf
+	plan := shelf.Keep(b.split(p, limit))
 	if !plan.Exact() {
 		slices.SortFunc(b.order, func(u, v int32) int { return cmp.Compare(p.Depths[v], p.Depths[u]) })
-		plan.fallback = b.split(p, limit).Clone()
+		plan.fallback = shelf.Keep(b.split(p, limit))
 	}
 	return plan
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
@@ -31,50 +33,69 @@ type Candidate struct {
 // negligible is the size below which a difference of probabilities is taken for rounding.
 const negligible = 1e-12
 
-// Advise measures I(target; X | findings) for every unobserved X, with one query for each state of the target.
+// Advise measures I(target; X | findings) for every unobserved X, from the posteriors under each state of the target.
 func Advise(ctx context.Context, net *network.Network, findings []network.Finding, target int) (*Advice, error) {
 	q, now, err := askAbout(ctx, net, findings, target, Automatic)
 	if err != nil {
 		return nil, err
 	}
-	advice := &Advice{Entropy: entropy(now.Posteriors[target]), Approximate: now.Method != Exact}
+	advice := &Advice{Entropy: entropy(now.Posteriors[target])}
 	connected := q.net.Graph().Connected(target, q.observed())
-	var relevant []int
+	relevant := []int{}
 	for v := range net.Len() {
-		if connected[v] {
+		if connected[v] && v != target {
 			relevant = append(relevant, v)
 		}
 	}
-	// I(T; X) = H(Σ_t P(t) P(X | t)) − Σ_t P(t) H(X | t)
-	mixtures, conditional := make([][]float64, net.Len()), make([]float64, net.Len())
+	var states []cases.State
+	var shares []float64
 	for state, p := range now.Posteriors[target] {
-		if p == 0 {
-			continue
-		}
-		then, err := Query(ctx, net, with(findings, net.Node(target).Variable, state), Options{Targets: relevant})
-		if err != nil {
-			return nil, err
-		}
-		advice.Approximate = advice.Approximate || then.Method != Exact
-		for _, v := range relevant {
-			if mixtures[v] == nil {
-				mixtures[v] = make([]float64, len(then.Posteriors[v]))
-			}
-			for k, x := range then.Posteriors[v] {
-				mixtures[v][k] += p * x
-			}
-			conditional[v] += p * entropy(then.Posteriors[v])
+		if p > 0 {
+			states, shares = append(states, cases.State(state)), append(shares, p)
 		}
 	}
+	posteriors, exact, err := q.given(ctx, target, states, relevant)
+	if err != nil {
+		return nil, err
+	}
+	advice.Approximate = !exact || now.Method != Exact
 	for v := range net.Len() {
-		if v != target && q.state(v) == cases.Gap {
-			advice.Candidates = append(advice.Candidates, Candidate{v, tidy(max(entropy(mixtures[v])-conditional[v], 0))})
+		if v == target || q.state(v) != cases.Gap {
+			continue
 		}
+		// I(T; X) = H(Σ_t P(t) P(X | t)) − Σ_t P(t) H(X | t)
+		mixture, conditional := make([]float64, len(net.Node(v).States)), 0.0
+		for i := 0; connected[v] && i < len(shares); i++ {
+			floats.AddScaled(mixture, shares[i], posteriors[i][v])
+			conditional += shares[i] * entropy(posteriors[i][v])
+		}
+		advice.Candidates = append(advice.Candidates, Candidate{v, tidy(max(entropy(mixture)-conditional, 0))})
 	}
 	slices.SortFunc(advice.Candidates, func(a, b Candidate) int {
 		return cmp.Or(cmp.Compare(b.Bits, a.Bits), cmp.Compare(net.Node(a.Node).Name, net.Node(b.Node).Name))
 	})
 	return advice, nil
+}
+
+// given finds the targets' posteriors if an unobserved node were seen in each of some states.
+func (q *question) given(ctx context.Context, node int, states []cases.State, targets []int) (posteriors [][][]float64, exact bool, err error) {
+	rows := q.row.Subset(make([]int, len(states)))
+	rows.Columns[node] = states
+	in := q.inquire(rows, targets, MaxCells)
+	if exact, err = in.solveExactly(ctx, false); exact || err != nil {
+		return in.posteriors, exact, err
+	}
+	for i, state := range states {
+		findings := with(q.findings, q.net.Node(node).Variable, int(state))
+		sampled, err := Query(ctx, q.original, findings, Options{Method: Importance, Targets: in.open})
+		if err != nil {
+			return nil, false, err
+		}
+		for _, v := range in.open {
+			in.posteriors[i][v] = sampled.Posteriors[v]
+		}
+	}
+	return in.posteriors, false, nil
 }
 
 // tidy rounds away noise, so that equal figures tie.

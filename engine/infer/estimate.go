@@ -60,9 +60,9 @@ func (s *solution) sample(ctx context.Context) error {
 // them. It sets the probability of the evidence.
 func (s *solution) draw(ctx context.Context, copies int) (*cases.Set, float64, error) {
 	most := max(MinSamples, sampleCells/max(s.net.Len(), 1))
-	c := s.question.completer(min(s.Limit, proposalCells))
+	c := limited(s.net, s.row, min(s.Limit, proposalCells))
 	drawn, t, err := c.draw(ctx, s.net, min(copies, most), min(s.Samples, most), s.Seed)
-	s.answer.LogEvidence = t.logLikelihood
+	s.logEvidence = t.logLikelihood
 	return drawn, t.effective, s.check(ctx, t, err)
 }
 
@@ -184,7 +184,7 @@ func (s *solution) weigh(ctx context.Context) error {
 	if all.total == 0 {
 		return i18n.Errorf("none of the %d samples fits the evidence; use another method", s.Samples)
 	}
-	shortfall := 1 - math.Exp(all.logUnit+math.Log(all.total/float64(s.Samples))-s.answer.LogEvidence)
+	shortfall := 1 - math.Exp(all.logUnit+math.Log(all.total/float64(s.Samples))-s.logEvidence)
 	sum := added(states)
 	for _, v := range s.open {
 		s.estimate(v, sum[offsets[v]:offsets[v+1]:offsets[v+1]], all.total*all.total/all.squares)

@@ -150,12 +150,6 @@ func virtualChild(net *network.Network, v int, f network.Finding, number int) (c
 	return child, scale, nil
 }
 
-func (q *question) completer(limit int) *Completer {
-	c := Prepare(q.net, q.row)
-	c.Limit, c.ceiling = limit, limit
-	return c
-}
-
 func (q *question) state(v int) cases.State { return q.row.Columns[v][0] }
 
 // check turns what a pass found wrong with the row into an error about the findings.
@@ -204,7 +198,7 @@ func provenImpossible(ctx context.Context, net *network.Network, findings []netw
 	if err != nil {
 		return errors.Is(err, errContradiction)
 	}
-	c := q.completer(MaxCells / 64)
+	c := limited(q.net, q.row, MaxCells/64)
 	p, err := c.pass(ctx, q.net, true)
 	if err != nil {
 		return false

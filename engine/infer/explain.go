@@ -27,7 +27,7 @@ func Explain(ctx context.Context, net *network.Network, findings []network.Findi
 	if err != nil {
 		return nil, err
 	}
-	c, states := q.completer(MaxCells), make([]cases.State, q.net.Len())
+	c, states := limited(q.net, q.row, MaxCells), make([]cases.State, q.net.Len())
 	p, err := c.focusedPass(ctx, q.net, focus{})
 	if err != nil {
 		return nil, err

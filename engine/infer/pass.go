@@ -60,10 +60,14 @@ func (p *pass) run(ctx context.Context, solve func(*visit) float64) (tally, erro
 		v := visit{worker: workers.Get().(*worker), pass: p, ctx: ctx, task: task}
 		v.solver.Particles = p.particles
 		v.solver.Random.Seed(p.seed, uint64(task))
+		var shelf *factor.Shelf
+		if keep {
+			shelf = new(factor.Shelf)
+		}
 		part := tally{effective: math.Inf(1)}
 		for at := tasks[task]; at != tasks[task+1]; at = p.after(at) {
 			if s := &p.shapes[at.shape]; s != v.shape {
-				v.shape, v.variables, v.limit, v.plan = s, s.variables, p.limit, p.plan(ctx, v.worker, s, keep)
+				v.shape, v.variables, v.limit, v.plan = s, s.variables, p.limit, p.plan(ctx, v.worker, s, shelf)
 			}
 			if (at.group%64 == 63 || v.plan.Cells() > 64) && ctx.Err() != nil {
 				return ctx.Err()
@@ -113,14 +117,14 @@ func (t *tally) add(v *visit, logProbability float64) {
 	}
 }
 
-func (p *pass) plan(ctx context.Context, w *worker, s *shape, keep bool) *factor.Plan {
+func (p *pass) plan(ctx context.Context, w *worker, s *shape, shelf *factor.Shelf) *factor.Plan {
 	if plan := s.plan.Load(); plan != nil {
 		return plan
 	}
 	plan := p.newPlan(ctx, w, s, p.limit)
-	if keep && ctx.Err() == nil && p.planBytes.Load() < maxPlanBytes {
+	if shelf != nil && ctx.Err() == nil && p.planBytes.Load() < maxPlanBytes {
 		p.planBytes.Add(int64(plan.Bytes()))
-		s.plan.Store(plan.Clone())
+		s.plan.Store(shelf.Keep(plan))
 	}
 	return plan
 }
@@ -137,13 +141,14 @@ func (p *pass) newPlan(ctx context.Context, w *worker, s *shape, limit int) *fac
 func (p *pass) planAll(ctx context.Context) (cells float64, exact bool) {
 	w := workers.Get().(*worker)
 	defer workers.Put(w)
+	var shelf factor.Shelf
 	for i := range p.shapes {
 		s := &p.shapes[i]
 		plan := w.planner.Exact(ctx, w.describe(p.layout, s), p.limit, len(s.weights))
 		if plan == nil {
 			return 0, false
 		}
-		s.plan.Store(plan.Clone())
+		s.plan.Store(shelf.Keep(plan))
 		cells += float64(plan.Cells())
 	}
 	return cells, true

@@ -2,10 +2,7 @@ package infer
 
 import (
 	"context"
-	"math"
-	"slices"
 
-	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
 )
@@ -83,19 +80,15 @@ func Query(ctx context.Context, net *network.Network, findings []network.Finding
 	if options.Limit == 0 {
 		options.Limit = MaxCells
 	}
-	s := &solution{question: q, Options: options, completer: q.completer(options.Limit),
-		answer: &Answer{Posteriors: make([][]float64, q.net.Len()), Method: Exact}}
-	for _, v := range slices.Backward(q.net.Order()) {
-		if state := q.state(v); state != cases.Gap {
-			s.answer.Posteriors[v] = make([]float64, len(q.net.Node(v).States))
-			s.answer.Posteriors[v][state] = 1
-		} else if options.Targets == nil || slices.Contains(options.Targets, v) {
-			s.open = append(s.open, v)
-		}
+	in := q.inquire(q.row, options.Targets, options.Limit)
+	s := &solution{inquiry: in, Options: options, answer: &Answer{Posteriors: in.posteriors[0], Method: Exact}}
+	for _, v := range q.observed() {
+		s.answer.Posteriors[v] = make([]float64, len(q.net.Node(v).States))
+		s.answer.Posteriors[v][q.state(v)] = 1
 	}
 	solved := false
 	if options.Method == Automatic || options.Method == Exact {
-		if solved, err = s.solveExactly(ctx); err != nil {
+		if solved, err = s.solveExactly(ctx, options.Method == Exact); err != nil {
 			return nil, err
 		}
 	}
@@ -108,7 +101,7 @@ func Query(ctx context.Context, net *network.Network, findings []network.Finding
 		s.answer.Errors = s.answer.Errors[:net.Len()]
 	}
 	s.answer.Posteriors = s.answer.Posteriors[:net.Len()]
-	s.answer.LogEvidence += q.logScale
+	s.answer.LogEvidence = s.logEvidence + q.logScale
 	return s.answer, nil
 }
 
@@ -118,79 +111,7 @@ func errTooLarge(limit int) error {
 
 // A solution is a query in progress.
 type solution struct {
-	*question
+	*inquiry
 	Options
-	completer *Completer
-	answer    *Answer
-	// open lists the targets that still lack a posterior, children first.
-	open []int
-}
-
-// quickCells is the size of a junction tree so quick to solve that it is not worth trying for a smaller one.
-const quickCells = 1 << 21
-
-// solveExactly finds posteriors until it has them all, or the next would need too large a tree.
-//
-// A posterior depends only on the ancestors of its node and of the evidence. So where one tree for all targets
-// is large, several for a few targets each may be far smaller. The size that is good enough grows with the
-// work done, which keeps the total within a small multiple of that of the one large tree.
-func (s *solution) solveExactly(ctx context.Context) (bool, error) {
-	const patience = 16 // trees of the largest size
-	batch, spent := len(s.open), 0.0
-	for first := true; first || len(s.open) > 0; {
-		goodEnough, limit := min(max(quickCells, spent), float64(s.Limit)), s.Limit
-		if batch = min(batch, len(s.open)); batch > 1 {
-			limit = int(goodEnough)
-		}
-		p, cells, err := s.planFor(ctx, s.open[:batch], first, limit)
-		switch {
-		case err != nil:
-			return false, err
-		case p == nil && batch <= 1, s.Method == Automatic && spent > patience*float64(s.Limit):
-			return false, nil
-		case p == nil:
-			batch, spent = batch/2, spent+goodEnough/4
-			continue
-		}
-		if err := s.solve(ctx, p, first); err != nil {
-			return false, err
-		}
-		s.open = slices.DeleteFunc(s.open, func(v int) bool { return s.answer.Posteriors[v] != nil })
-		first, batch, spent = false, 2*batch, spent+cells
-	}
-	return true, nil
-}
-
-// planFor readies an exact pass for some targets, and for all the evidence if asked. It is nil if too large.
-func (s *solution) planFor(ctx context.Context, targets []int, allEvidence bool, limit int) (*pass, float64, error) {
-	p, err := s.completer.focusedPass(ctx, s.net, focus{prune: true, wanted: marked(s.net.Len(), targets...), wantedOnly: !allEvidence})
-	if err != nil {
-		return nil, 0, err
-	}
-	p.limit = limit
-	cells, exact := p.planAll(ctx)
-	if !exact {
-		return nil, 0, ctx.Err()
-	}
-	return p, cells, nil
-}
-
-func marked(n int, nodes ...int) []bool {
-	marks := make([]bool, n)
-	for _, v := range nodes {
-		marks[v] = true
-	}
-	return marks
-}
-
-func (s *solution) solve(ctx context.Context, p *pass, allEvidence bool) error {
-	t, err := s.completer.tally(ctx, p, func(v *visit) float64 {
-		return v.posteriors(func(node int32, posterior []float64) {
-			s.answer.Posteriors[node] = slices.Clone(posterior)
-		})
-	})
-	if allEvidence {
-		s.answer.LogEvidence = math.Min(t.logLikelihood, 0) // rounding can pass 0
-	}
-	return s.check(ctx, t, err)
+	answer *Answer
 }

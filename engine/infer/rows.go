@@ -187,12 +187,15 @@ func (f *Filling) fillJointly(v *visit, options FillOptions) (best float64, maxi
 // summingPlan plans to sum out the unwanted variables before maximising. That ties all their neighbours
 // together, so it is nil for a large group.
 func (v *visit) summingPlan(wanted []bool) *factor.Plan {
-	const limit = 1 << 16
-	problem := v.describe(v.pass.layout, v.shape)
-	for _, node := range v.variables {
-		problem.Summed = append(problem.Summed, !wanted[node])
+	const limit = 1 << 20
+	if v.summing.shape != v.shape {
+		problem := v.describe(v.pass.layout, v.shape)
+		for _, node := range v.variables {
+			problem.Summed = append(problem.Summed, !wanted[node])
+		}
+		v.summing.shape, v.summing.plan = v.shape, v.spare.Exact(v.ctx, problem, limit, len(v.shape.weights))
 	}
-	return v.spare.Exact(v.ctx, problem, limit, 1)
+	return v.summing.plan
 }
 
 func (f *Filling) joinRows() {

@@ -98,7 +98,7 @@ func relevantCounts(ctx context.Context, net *network.Network, findings []networ
 	if err != nil {
 		return nil, err
 	}
-	c := q.completer(MaxCells)
+	c := limited(q.net, q.row, MaxCells)
 	p, err := c.focusedPass(ctx, q.net, focus{prune: true, wanted: marked(q.net.Len(), target)})
 	if err != nil {
 		return nil, err

@@ -21,6 +21,11 @@ type visit struct {
 	bases     []int32
 	rows      []int32
 	weight    float64
+	// summing is the last summingPlan.
+	summing struct {
+		shape *shape
+		plan  *factor.Plan
+	}
 }
 
 func (v *visit) moveTo(group int) {

@@ -90,7 +90,10 @@ func TestSolverMatchesEnumeration(t *testing.T) {
 		total, best, want := enumerate(p, entries, bases, scale)
 		unit := float64(len(bases)) * math.Log(scale)
 		for _, limit := range []int{1 << 20, 100} {
-			plan, values, tolerance := planner.Plan(t.Context(), p, limit, 1), NewValues(entries), 1e-9
+			plan, values, tolerance := planner.Exact(t.Context(), p, limit, 1), NewValues(entries), 1e-9
+			if plan == nil {
+				plan = planner.Split(p, limit)
+			}
 			blocked = blocked || slices.ContainsFunc(plan.runs, func(r run) bool { return r.loops.len() > 0 })
 			if !plan.Exact() {
 				split, tolerance = true, 0.06

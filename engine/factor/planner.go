@@ -56,11 +56,8 @@ func (b *Planner) Exact(ctx context.Context, p *Problem, limit, uses int) *Plan 
 	return nil
 }
 
-// Plan is like Exact, but splits cliques rather than fail.
-func (b *Planner) Plan(ctx context.Context, p *Problem, limit, uses int) *Plan {
-	if plan := b.Exact(ctx, p, limit, uses); plan != nil {
-		return plan
-	}
+// Split plans the problem that Exact has just refused, with cliques split until they have about limit cells in all.
+func (b *Planner) Split(p *Problem, limit int) *Plan {
 	var shelf Shelf
 	plan := shelf.Keep(b.split(p, limit))
 	if !plan.Exact() {

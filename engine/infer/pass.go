@@ -29,6 +29,8 @@ type pass struct {
 	values *factor.Values
 	// Groups above limit are sampled, and those that sample badly get larger trees, up to ceiling.
 	limit, ceiling int
+	// exactly, if above limit, is a size up to which groups are solved exactly all the same.
+	exactly int
 	// tasks is the number of parts that the work is cut into. It never depends on the number of cores.
 	tasks     int
 	particles int
@@ -134,7 +136,11 @@ func (p *pass) newPlan(ctx context.Context, w *worker, s *shape, limit int) *fac
 	if p.keep {
 		uses *= 8 // a guess at the passes to come
 	}
-	return w.planner.Plan(ctx, w.describe(p.layout, s), limit, uses)
+	problem := w.describe(p.layout, s)
+	if plan := w.planner.Exact(ctx, problem, max(limit, p.exactly), uses); plan != nil {
+		return plan
+	}
+	return w.planner.Split(problem, limit)
 }
 
 // planAll plans every shape ahead of the pass, and returns their cells, unless one cannot be solved exactly.

@@ -24,11 +24,18 @@ func (t *tally) exceptions() Exceptions {
 	return Exceptions{len(t.sampled), len(t.rough), distinct(append(t.impossible, t.unsolved...))}
 }
 
-// Answers that users will read one by one deserve larger trees and samples than sums over all rows do.
-const (
-	rowLimit     = 1 << 23
-	rowParticles = 2048
-)
+// rowParticles is the size of a sample that stands in for one answer.
+const rowParticles = 2048
+
+// rowPass readies a pass for the wanted variables of every row. Answers that users will read one by one deserve
+// larger trees and samples than sums over all rows do.
+func (c *Completer) rowPass(ctx context.Context, net *network.Network, wanted []bool, progress func(share float64)) (*pass, error) {
+	p, err := c.focusedPass(ctx, net, focus{prune: true, wanted: wanted, wantedOnly: true})
+	if err == nil {
+		p.limit, p.exactly, p.particles, p.progress = MaxCells/16, MaxCells/2, rowParticles, progress
+	}
+	return p, err
+}
 
 // A Prediction is a target's posterior in each row.
 type Prediction struct {
@@ -51,12 +58,10 @@ func Predict(ctx context.Context, net *network.Network, set *cases.Set, target i
 	blind := *set
 	blind.Columns = slices.Clone(set.Columns)
 	blind.Columns[target] = cases.Gaps(set.Rows)
-	c := Prepare(net, &blind)
-	p, err := c.focusedPass(ctx, net, focus{prune: true, wanted: marked(net.Len(), target), wantedOnly: true})
+	p, err := Prepare(net, &blind).rowPass(ctx, net, marked(net.Len(), target), progress)
 	if err != nil {
 		return nil, err
 	}
-	p.limit, p.particles, p.progress = max(p.limit, rowLimit), rowParticles, progress
 	prediction := &Prediction{states: states, posteriors: make([]float64, set.Rows*states)}
 	t, err := p.run(ctx, func(v *visit) float64 {
 		return v.posteriors(func(node int32, posterior []float64) {
@@ -106,12 +111,10 @@ type FillOptions struct {
 
 // Fill replaces gaps with their most probable states.
 func Fill(ctx context.Context, net *network.Network, set *cases.Set, options FillOptions) (*Filling, error) {
-	c := Prepare(net, set)
-	p, err := c.focusedPass(ctx, net, focus{prune: true, wanted: options.Wanted, wantedOnly: true})
+	p, err := Prepare(net, set).rowPass(ctx, net, options.Wanted, options.Progress)
 	if err != nil {
 		return nil, err
 	}
-	p.limit, p.particles, p.progress = max(p.limit, rowLimit), rowParticles, options.Progress
 	f := &Filling{Each: make([][]float64, net.Len())}
 	if f.Set, err = repeated(ctx, set, 1); err != nil {
 		return nil, err

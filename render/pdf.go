@@ -14,6 +14,8 @@ const (
 	maxPage = 14400
 	// pdfDetail is how many times finer than a point curves are traced.
 	pdfDetail = 6
+	// pdfCompression is a level of zlib. The default takes three times as long over lists of numbers.
+	pdfCompression = 2
 )
 
 // WritePDF writes the scene as one page of its own size. Text can be selected, and carries its fonts.
@@ -22,6 +24,7 @@ func (s Scene) WritePDF(w io.Writer) error {
 	scale := min(pointsPerPixel, maxPage/max(size.X, size.Y))
 	pdf := &pdfWriter{view: Viewport{scale, s.Bounds.Min.Mul(-scale)}, added: map[*face]bool{}}
 	pdf.page.Start(gopdf.Config{PageSize: gopdf.Rect{W: size.X * scale, H: size.Y * scale}})
+	pdf.page.SetCompressLevel(pdfCompression)
 	pdf.page.AddPage()
 	pdf.path(Path{Outline: Box(s.Bounds, 0), Fill: s.Background})
 	paintAll(pdf, s.Shapes)

@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"image"
 	"image/color"
-	"image/png"
-	"io"
 	"math"
 )
 
@@ -15,8 +13,6 @@ const (
 	smallestText, largestCachedText = 3.5, 72
 	// maxMasks bounds the glyph cache, which zooming would otherwise fill without end.
 	maxMasks = 8192
-	// A PNG has pngScale pixels to a unit, or fewer if it would pass maxPixels or maxSide.
-	pngScale, maxPixels, maxSide = 2, 48e6, 32000
 )
 
 // A Rasteriser draws shapes as pixels. It keeps glyphs and buffers between calls, so keep one for each
@@ -56,16 +52,16 @@ func (r *Rasteriser) Paint(dst *image.RGBA, shapes []Shape, view Viewport) {
 
 // Image draws the scene's bounds at the given number of pixels to a unit.
 func (s Scene) Image(scale float64) *image.RGBA {
-	size := s.Bounds.Size().Mul(scale)
-	img := image.NewRGBA(image.Rect(0, 0, max(int(math.Ceil(size.X)), 1), max(int(math.Ceil(size.Y)), 1)))
-	new(Rasteriser).Draw(img, s, Viewport{scale, s.Bounds.Min.Mul(-scale)})
+	view, whole := s.framed(scale)
+	img := image.NewRGBA(whole)
+	new(Rasteriser).Draw(img, s, view)
 	return img
 }
 
-// WritePNG writes the scene at twice its size on screen, or smaller if that would be huge.
-func (s Scene) WritePNG(w io.Writer) error {
-	width, height := max(s.Bounds.W(), 1), max(s.Bounds.H(), 1)
-	return png.Encode(w, s.Image(min(pngScale, math.Sqrt(maxPixels/(width*height)), maxSide/max(width, height))))
+// framed gives the view and the pixels of the scene's bounds, at the given number of pixels to a unit.
+func (s Scene) framed(scale float64) (Viewport, image.Rectangle) {
+	size := s.Bounds.Size().Mul(scale)
+	return Viewport{scale, s.Bounds.Min.Mul(-scale)}, image.Rect(0, 0, max(int(math.Ceil(size.X)), 1), max(int(math.Ceil(size.Y)), 1))
 }
 
 // pixels is the part of the clip that a rectangle of the scene touches.
@@ -110,6 +106,9 @@ func (r *Rasteriser) text(t Text) {
 	size := t.Size * r.view.Scale
 	if t.Angle != 0 || size > largestCachedText {
 		r.path(Path{Outline: t.outline(), Fill: t.Colour})
+		return
+	}
+	if y := r.view.ToPixel(t.At).Y; y+2*size < float64(r.cover.clip.Min.Y) || y-2*size > float64(r.cover.clip.Max.Y) {
 		return
 	}
 	if size < smallestText {

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"image"
 	"image/color"
+	"image/png"
 	"math"
 	"os"
 	"os/exec"
@@ -152,5 +153,27 @@ func BenchmarkMillionDots(b *testing.B) {
 	img := image.NewRGBA(image.Rect(0, 0, 900, 600))
 	for b.Loop() {
 		r.Draw(img, Scene{Shapes: []Shape{dots}}, Viewport{Scale: 1})
+	}
+}
+
+func TestPNGInBandsIsTheImage(t *testing.T) {
+	scene := Scene{Bounds: XYWH(-5, -5, 800, 1500), Background: Light().Panel} // three bands
+	for y := 0.0; y < 1500; y += 11 {
+		scene.Add(Text{Text: "Across the seams, 跨越", At: Pt(y/4, y), Size: 13, Colour: Light().Text},
+			Path{Outline: Circle(Pt(600, y), 30), Stroke: Light().Accent, Width: 2})
+	}
+	var file bytes.Buffer
+	if err := scene.WritePNG(&file); err != nil {
+		t.Fatal(err)
+	}
+	got, err := png.Decode(&file)
+	want := scene.Image(pngScale)
+	if err != nil || got.Bounds() != want.Rect {
+		t.Fatal(err, got)
+	}
+	for i, b := range got.(*image.RGBA).Pix {
+		if difference := int(b) - int(want.Pix[i]); difference < -2 || difference > 2 {
+			t.Fatalf("row %d has %d for %d", i/want.Stride, b, want.Pix[i])
+		}
 	}
 }

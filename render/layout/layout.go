@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
 	"github.com/credence-bn/credence/render"
@@ -32,6 +33,10 @@ const (
 	pointsPerInch = 72
 	// Past thoroughArcs, Graphviz's searches are cut short, or some networks would take minutes.
 	thoroughArcs = 250
+	// placingWork bounds the steps in which Graphviz straightens the arcs, times the pieces that each looks at.
+	placingWork = 1e7
+	// Past orderingPieces, it makes fewer sweeps to undo crossings.
+	orderingPieces = 3000
 )
 
 // Arrange places every node with Graphviz's dot, and routes the arcs round them. Extra arcs, which the
@@ -67,7 +72,9 @@ func describe(f *figure.Figure, arcs []network.Arc, direction Direction) []byte 
 	var dot bytes.Buffer
 	fmt.Fprintf(&dot, `digraph{rankdir=%s;nodesep=0.4;ranksep=0.62;`, direction)
 	if len(arcs) > thoroughArcs {
-		dot.WriteString("nslimit=4;nslimit1=4;mclimit=0.5;")
+		pieces := float64(pieces(f.Doc.Net))
+		fmt.Fprintf(&dot, "nslimit=%.4f;nslimit1=4;mclimit=%.4f;",
+			min(4, placingWork/pieces/float64(len(f.Nodes))), 0.5*math.Pow(min(1, orderingPieces/pieces), 2))
 	}
 	dot.WriteString(`node[shape=box,fixedsize=true,label=""];edge[dir=none,headclip=false,tailclip=false];`)
 	slices.SortFunc(arcs, figure.CompareArcs)
@@ -84,6 +91,25 @@ func describe(f *figure.Figure, arcs []network.Arc, direction Direction) []byte 
 		fmt.Fprintf(&dot, "%d->%d;", declare(arc.From), declare(arc.To))
 	}
 	return append(dot.Bytes(), '}')
+}
+
+// pieces estimates the size of Graphviz's work, which cuts each arc at every rank that it crosses.
+func pieces(net *network.Network) int {
+	ranks, children, total := make([]int, net.Len()), net.Graph().Children(), net.Len()
+	for _, v := range net.Order() {
+		for _, child := range children[v] {
+			ranks[child] = max(ranks[child], ranks[v]+1)
+		}
+	}
+	for _, v := range slices.Backward(net.Order()) {
+		if len(children[v]) > len(net.Node(v).Parents) { // it sinks until it is just above a child
+			ranks[v] = slices.Min(cases.Pick(ranks, children[v])) - 1
+		}
+		for _, child := range children[v] {
+			total += ranks[child] - ranks[v]
+		}
+	}
+	return total
 }
 
 // read takes centres and routes from Graphviz's json0, in which y runs up.

@@ -3,6 +3,8 @@ package factor
 import (
 	"math"
 	"slices"
+
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // maxAttempts is how many clouds may die out before the solver gives up.
@@ -19,7 +21,7 @@ type cloud struct {
 // scatterCloud draws the particles, and returns the log of their mean weight, or NaN if all have none.
 func (s *Solver) scatterCloud() float64 {
 	c := &s.cloud
-	c.states, c.weights = Resized(c.states, s.plan.variables*s.Particles), Resized(c.weights, s.Particles)
+	c.states, c.weights = kernel.Resized(c.states, s.plan.variables*s.Particles), kernel.Resized(c.weights, s.Particles)
 	for attempt := 1; attempt <= maxAttempts; attempt++ {
 		clear(c.weights)
 		for parts := range s.plan.backward {
@@ -46,19 +48,19 @@ func (s *Solver) drawSplit(parts []clique) {
 	for l, u := range s.Random.Next(1, s.Particles) {
 		product := products[l*states:][:states]
 		picked[l] = Pick(product, u)
-		c.weights[l] += math.Log(sum(product))
+		c.weights[l] += math.Log(kernel.Sum(product))
 	}
 }
 
 // joinParts multiplies, for each copy, the distributions that a split variable has in each of its cliques.
 func (s *Solver) joinParts(parts []clique, drawn []uint16, copies int) []float64 {
 	states := int(parts[0].states)
-	s.cloud.product = Resized(s.cloud.product, states*copies)
+	s.cloud.product = kernel.Resized(s.cloud.product, states*copies)
 	fill(s.cloud.product, 1)
 	for i := range parts {
 		for l, at := range s.locate(&parts[i], drawn, copies) {
 			row, product := s.rowAt(&parts[i], at), s.cloud.product[l*states:][:states]
-			total := max(sum(row), math.SmallestNonzeroFloat64)
+			total := max(kernel.Sum(row), math.SmallestNonzeroFloat64)
 			for k, x := range row {
 				product[k] *= x / total
 			}
@@ -85,7 +87,7 @@ func (s *Solver) EffectiveSize() float64 {
 
 // entries finds the place among the values of what each particle selects in a factor.
 func (s *Solver) entries(f int) []pair {
-	s.places = Resized(s.places, s.Particles)
+	s.places = kernel.Resized(s.places, s.Particles)
 	fill(s.places, pair(s.bases[f]))
 	for _, term := range s.plan.problem.factor(f) {
 		advance(s.places, pair(term.Stride), s.cloud.states[int(term.Variable)*s.Particles:])
@@ -114,7 +116,7 @@ func (s *Solver) distributeCloud(weight float64, counts, marginals []float64) {
 
 func (s *Solver) resample(states []uint16, numbers []float64) {
 	c, total, copies := &s.cloud, 0.0, len(numbers)
-	c.running = Resized(c.running, s.Particles)
+	c.running = kernel.Resized(c.running, s.Particles)
 	for l, w := range c.weights {
 		total += w
 		c.running[l] = total
@@ -134,7 +136,7 @@ func (s *Solver) bestParticle(states []uint16) float64 {
 	for v := range s.plan.variables {
 		s.cloud.states[v*s.Particles] = states[v]
 	}
-	s.cloud.product = Resized(s.cloud.product, s.Particles)
+	s.cloud.product = kernel.Resized(s.cloud.product, s.Particles)
 	scores, logs := s.cloud.product, s.values.logs()
 	clear(scores)
 	for f := range s.bases {

@@ -1,5 +1,7 @@
 package factor
 
+import "github.com/credence-bn/credence/engine/kernel"
+
 // Draw writes joint states drawn from the normalised product, after a Sum that was finite: so many copies for
 // each of so many cases. The copies of one case are stratified. Copy l of case i of variable v goes to
 // states[(v*cases+i)*copies+l].
@@ -43,7 +45,7 @@ func (s *Solver) drawClique(c *clique, states []uint16, numbers []float64) {
 
 // locate finds, for each of n draws of a clique's other variables, where their row begins in its operands.
 func (s *Solver) locate(c *clique, states []uint16, n int) []pair {
-	s.places = Resized(s.places, n)
+	s.places = kernel.Resized(s.places, n)
 	fill(s.places, c.operands)
 	for _, link := range within(s.plan.links, c.links) {
 		advance(s.places, link.stride, states[int(link.variable)*n:])
@@ -59,7 +61,7 @@ func advance(places []pair, stride pair, states []uint16) {
 
 // rowAt is a multiple of the distribution of a clique's variable, in a reused slice.
 func (s *Solver) rowAt(c *clique, at pair) []float64 {
-	s.row = Resized(s.row, int(c.states))
+	s.row = kernel.Resized(s.row, int(c.states))
 	row, work := s.row, s.work
 	for k := range row {
 		if x, y := at.split(); s.inLogs {
@@ -78,7 +80,7 @@ func (s *Solver) rowAt(c *clique, at pair) []float64 {
 // Pick returns the index at which the running sum of the weights passes the share u of their total, and so never
 // one of weight zero. It has no branch that depends on u, since those cannot be predicted.
 func Pick(weights []float64, u float64) uint16 {
-	u *= sum(weights)
+	u *= kernel.Sum(weights)
 	picked, running := uint16(0), 0.0
 	for _, w := range weights[:len(weights)-1] {
 		running += w

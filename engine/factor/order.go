@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // A heuristic says which variable is cheapest to eliminate next (Kjærulff 1990).
@@ -21,7 +23,8 @@ const (
 	// stepsPerCell is how many steps of the search are worth spending on each cell of a clique that is to be solved.
 	// They take about a third as long as solving it.
 	stepsPerCell = 0.3
-	maxTrials    = 200
+	// The search ends after maxTrials, or after patience that find nothing better than an order that will do.
+	maxTrials, patience = 200, 24
 	// beyondReach is a size at which the rest of the order no longer matters, and would be slow to find.
 	beyondReach = 1 << 50
 )
@@ -51,15 +54,16 @@ func (t *triangulator) order(ctx context.Context, p *Problem, limit, uses int) (
 	cells := t.greedy(minWeight, false, math.Inf(1))
 	t.best, t.trial = t.trial, t.best
 	t.noise.Seed(1, 1)
-	for trial := 1; trial < maxTrials && ctx.Err() == nil; trial++ {
+	for trial, bettered := 1, 0; trial < maxTrials && ctx.Err() == nil; trial++ {
 		worth := min(cells, float64(limit)) * float64(uses) * stepsPerCell
 		hopeless := trial >= int(heuristics) && cells > 1000*float64(limit)
-		if worth < t.steps+100 || hopeless {
+		settled := trial > bettered+patience && cells <= float64(limit)
+		if worth < t.steps+100 || hopeless || settled {
 			break
 		}
 		h := heuristic(trial) % heuristics
 		if found := t.greedy(h, trial >= int(heuristics), cells); found < cells {
-			cells, t.best, t.trial = found, t.trial, t.best
+			cells, bettered, t.best, t.trial = found, trial, t.trial, t.best
 		}
 	}
 	return t.best, cells
@@ -68,8 +72,8 @@ func (t *triangulator) order(ctx context.Context, p *Problem, limit, uses int) (
 func (t *triangulator) load(p *Problem) {
 	n := len(p.Sizes)
 	t.sizes, t.summed, t.words, t.steps = p.Sizes, p.Summed, (n+63)/64, 0
-	t.moral, t.stale, t.scores = Resized(t.moral, n*t.words), Resized(t.stale, t.words), Resized(t.scores, n)
-	t.cells, t.fills = Resized(t.cells, n), Resized(t.fills, n)
+	t.moral, t.stale, t.scores = kernel.Resized(t.moral, n*t.words), kernel.Resized(t.stale, t.words), kernel.Resized(t.scores, n)
+	t.cells, t.fills = kernel.Resized(t.cells, n), kernel.Resized(t.fills, n)
 	clear(t.moral)
 	for f := range p.ends {
 		terms := p.factor(f)

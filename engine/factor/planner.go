@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // maxStored bounds the products and messages of an exact plan, in cells. With their slopes they take 1 GB.
@@ -111,7 +113,7 @@ func (b *Planner) start(p *Problem) {
 	b.plan = Plan{entries: old.entries[:0], runs: old.runs[:0], steps: old.steps[:0], loops: old.loops[:0],
 		cliques: old.cliques[:0], links: old.links[:0], memory: unit.cells.len(), variables: n}
 	b.problem, b.waiting, b.scopes = p, b.waiting[:0], b.scopes[:0]
-	b.rank, b.marginals, b.buckets = Resized(b.rank, n), Resized(b.marginals, n), Resized(b.buckets, n)
+	b.rank, b.marginals, b.buckets = kernel.Resized(b.rank, n), kernel.Resized(b.marginals, n), kernel.Resized(b.buckets, n)
 	for v, size := range p.Sizes {
 		b.rank[b.order[v]], b.buckets[v], b.marginals[v] = int32(v), -1, int32(b.plan.states)
 		b.plan.states += int(size)

@@ -62,11 +62,3 @@ func NewValues(entries []float64) *Values {
 		return logs
 	})}
 }
-
-// Resized returns a slice of length n with unspecified contents, in the old one's memory if that will do.
-func Resized[T any](old []T, n int) []T {
-	if cap(old) < n {
-		return make([]T, n, n+min(n/2, 1<<16))
-	}
-	return old[:n]
-}

@@ -75,7 +75,7 @@ func (s *Solver) Max(plan *Plan, values *Values, bases []int32, states []uint16)
 // collect passes messages from the leaves to the roots, and returns the log of the total.
 func (s *Solver) collect(plan *Plan, values *Values, bases []int32, maximise bool) float64 {
 	s.plan, s.values, s.bases, s.inLogs = plan, values, bases, false
-	s.work = Resized(s.work, plan.memory)
+	s.work = kernel.Resized(s.work, plan.memory)
 	s.work[0] = 1
 	clear(s.copyFactors(values.Linear))
 	for i := range plan.runs {
@@ -116,7 +116,7 @@ func (s *Solver) Distribute(weight float64, counts, marginals []float64) {
 		s.distributeCloud(weight, counts, marginals)
 		return
 	}
-	s.slopes = Resized(s.slopes, plan.memory)
+	s.slopes = kernel.Resized(s.slopes, plan.memory)
 	clear(s.slopes)
 	if s.inLogs {
 		s.distributeLogs()
@@ -161,18 +161,9 @@ func (s *Solver) marginal(posterior []float64, cells span) {
 
 // Normalise scales weights, in place, to sum to 1, unless they are all 0. It returns the sum that they had.
 func Normalise(weights []float64) float64 {
-	total := sum(weights)
+	total := kernel.Sum(weights)
 	for k := 0; total > 0 && k < len(weights); k++ {
 		weights[k] /= total
-	}
-	return total
-}
-
-// sum adds in order. The last bits of gonum's depend on where the slice lies in memory.
-func sum(row []float64) float64 {
-	total := 0.0
-	for _, x := range row {
-		total += x
 	}
 	return total
 }

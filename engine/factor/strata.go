@@ -1,6 +1,10 @@
 package factor
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+
+	"github.com/credence-bn/credence/engine/kernel"
+)
 
 const (
 	// Up to pooledCopies, shuffles come from a pool of pooledShuffles rather than being made afresh.
@@ -31,7 +35,7 @@ func (s *Strata) Next(cases, copies int) []float64 {
 	if copies != s.copies {
 		s.reset(copies)
 	}
-	s.numbers = Resized(s.numbers, cases*copies)
+	s.numbers = kernel.Resized(s.numbers, cases*copies)
 	for rest := s.numbers; len(rest) > 0; rest = rest[copies:] {
 		random, starts := s.source.Uint64(), s.pool
 		if copies <= pooledCopies {
@@ -49,10 +53,10 @@ func (s *Strata) Next(cases, copies int) []float64 {
 func (s *Strata) reset(copies int) {
 	s.copies = copies
 	if copies > pooledCopies {
-		s.pool = Resized(s.pool, copies)
+		s.pool = kernel.Resized(s.pool, copies)
 		return
 	}
-	s.pool = Resized(s.pool, copies*pooledShuffles)
+	s.pool = kernel.Resized(s.pool, copies*pooledShuffles)
 	fixed := rand.NewPCG(1, 1)
 	for i := range pooledShuffles {
 		shuffleStrata(s.pool[i*copies:][:copies], fixed)

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/credence-bn/credence/engine/factor"
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
 )
@@ -82,7 +83,7 @@ func (h Hypothesis) check() error {
 }
 
 // Gibbs draws the one hypothesis by which the Gibbs classifier answers.
-func (w *Weighing) Gibbs(rng *rand.Rand) int { return network.Draw(w.Posterior, rng.Float64()) }
+func (w *Weighing) Gibbs(rng *rand.Rand) int { return int(factor.Pick(w.Posterior, rng.Float64())) }
 
 // Greatest lists the places of the greatest value, and of those that only rounding tells from it.
 func Greatest(values []float64) (places []int) {

@@ -7,6 +7,7 @@ import (
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/factor"
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/kernel"
 	"github.com/credence-bn/credence/engine/network"
 	"github.com/credence-bn/credence/engine/parallel"
 )
@@ -64,8 +65,11 @@ func (c *Completer) drawInto(drawn *cases.Set, copies int) func(*visit) float64 
 	return func(v *visit) float64 {
 		logProbability, possible := v.sum()
 		for rows := range slices.Chunk(v.rows, max(batchDraws/copies, 1)) {
+			if len(rows) < len(v.rows) && v.ctx.Err() != nil {
+				break
+			}
 			v.cells = c.cellsOf(v.cells, rows, copies)
-			v.states = factor.Resized(v.states, len(v.variables)*len(v.cells))
+			v.states = kernel.Resized(v.states, len(v.variables)*len(v.cells))
 			if possible {
 				v.solver.Draw(v.states, len(rows), copies)
 			} else { // an impossible row of no weight is let through, and must still hold states
@@ -84,7 +88,7 @@ func (c *Completer) drawInto(drawn *cases.Set, copies int) func(*visit) float64 
 
 // cellsOf lists the places of some rows' copies in a column of completions, in the old list's memory.
 func (c *Completer) cellsOf(old, rows []int32, copies int) []int32 {
-	cells := factor.Resized(old, len(rows)*copies)
+	cells := kernel.Resized(old, len(rows)*copies)
 	for l := range copies {
 		for i, row := range rows {
 			cells[i*copies+l] = int32(l*c.set.Rows) + row
@@ -109,7 +113,7 @@ func (c *Completer) drawBarren(ctx context.Context, p *pass, drawn *cases.Set, c
 				gaps += isGap(state)
 			}
 			w.cells = c.cellsOf(w.cells, rows[:gaps], copies)
-			entries = factor.Resized(entries, len(w.cells))
+			entries = kernel.Resized(entries, len(w.cells))
 			clear(entries)
 			for _, parent := range family[:len(family)-1] {
 				states := drawn.Columns[parent.Variable]

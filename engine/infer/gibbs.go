@@ -25,7 +25,7 @@ func (c *Completer) Gibbs(ctx context.Context, net *network.Network, sweeps int,
 	return drawn, likelihood, parallel.For(ctx, parallel.Chunks(c.set.Rows, chunkRows), func(_, chunk int) error {
 		chain := newChain(c.layout, values, ^seed, chunk)
 		from, to := parallel.Span(c.set.Rows, chunkRows, chunk)
-		for row := from; row < to; row++ {
+		for row := from; row < to && ctx.Err() == nil; row++ {
 			chain.start(c.set, row, starts, row)
 			for l := range sweeps {
 				chain.sweep()
@@ -34,7 +34,7 @@ func (c *Completer) Gibbs(ctx context.Context, net *network.Network, sweeps int,
 				}
 			}
 		}
-		return nil
+		return ctx.Err()
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/factor"
+	"github.com/credence-bn/credence/engine/kernel"
 	"github.com/credence-bn/credence/engine/parallel"
 )
 
@@ -146,7 +147,7 @@ func (t *sorter) sort(s *shape, l *layout, set *cases.Set) {
 
 // basesOf finds, row by row, where each family's slice begins. The rows have the same gaps in those families.
 func (t *sorter) basesOf(families, rows []int32, l *layout, set *cases.Set) []int32 {
-	t.bases = factor.Resized(t.bases, len(rows)*len(families))
+	t.bases = kernel.Resized(t.bases, len(rows)*len(families))
 	for j, family := range families {
 		bases := t.bases[j:]
 		for i := range rows {

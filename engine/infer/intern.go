@@ -3,7 +3,7 @@ package infer
 import (
 	"slices"
 
-	"github.com/credence-bn/credence/engine/factor"
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // An interner numbers distinct lists in order of appearance. Unlike a map keyed by strings it allocates
@@ -48,7 +48,7 @@ func (t *interner) intern(list []int32) int32 {
 }
 
 func (t *interner) grow() {
-	t.slots = factor.Resized(t.slots, max(16, 4*len(t.slots)))
+	t.slots = kernel.Resized(t.slots, max(16, 4*len(t.slots)))
 	clear(t.slots)
 	mask := uint32(len(t.slots) - 1)
 	for id, hash := range t.hashes {

@@ -71,8 +71,11 @@ func Sensitivities(ctx context.Context, net *network.Network, findings []network
 			}
 		}
 	}
-	slices.SortStableFunc(s.Parameters, func(a, b Parameter) int {
-		return cmp.Or(cmp.Compare(b.swing(), a.swing()), cmp.Compare(net.Node(a.Node).Name, net.Node(b.Node).Name))
+	slices.SortFunc(s.Parameters, func(a, b Parameter) int {
+		if order := cmp.Compare(b.swing(), a.swing()); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(net.Node(a.Node).Name, net.Node(b.Node).Name), a.Row-b.Row, a.State-b.State)
 	})
 	return s, nil
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/credence-bn/credence/engine/factor"
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // A visit is one group, planned and waiting to be solved.
@@ -57,7 +58,7 @@ func (v *visit) max() (logProbability float64) {
 }
 
 func (v *visit) maxBy(plan *factor.Plan) (logProbability float64) {
-	v.states = factor.Resized(v.states, len(v.variables))
+	v.states = kernel.Resized(v.states, len(v.variables))
 	return v.solver.Max(plan, v.pass.values, v.bases, v.states)
 }
 
@@ -67,7 +68,7 @@ func (v *visit) posteriors(yield func(node int32, posterior []float64)) float64 
 	if !possible {
 		return logProbability
 	}
-	v.marginals = factor.Resized(v.marginals, v.plan.States())
+	v.marginals = kernel.Resized(v.marginals, v.plan.States())
 	v.solver.Distribute(1, nil, v.marginals)
 	rest := v.marginals
 	for _, node := range v.variables {
@@ -94,7 +95,7 @@ var workers = sync.Pool{New: func() any { return new(worker) }}
 // describe states a shape as a problem.
 func (w *worker) describe(l *layout, s *shape) *factor.Problem {
 	w.problem.Reset()
-	w.local = factor.Resized(w.local, len(l.sizes))
+	w.local = kernel.Resized(w.local, len(l.sizes))
 	for i, v := range s.variables {
 		w.local[v] = int32(i + 1)
 		w.problem.Sizes, w.problem.Depths = append(w.problem.Sizes, l.sizes[v]), append(w.problem.Depths, l.depths[v])

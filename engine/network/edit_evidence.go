@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // Finding is what the evidence says of one node, if anything.
@@ -21,7 +22,7 @@ func (d *Document) SetFinding(f Finding) (*Document, error) {
 	v, err := d.find(f.Variable)
 	if len(f.Likelihood) == 0 {
 		_, _, err = d.findState(f.Variable, f.State)
-	} else if sum := total(f.Likelihood); err == nil &&
+	} else if sum := kernel.Sum(f.Likelihood); err == nil &&
 		(len(f.Likelihood) != len(d.Net.nodes[v].States) || slices.Min(f.Likelihood) < 0 || !(sum > 0) || math.IsInf(sum, 0)) {
 		err = i18n.Errorf("soft evidence on %q needs a likelihood for each state, none negative and not all zero", f.Variable)
 	}

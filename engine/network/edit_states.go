@@ -5,6 +5,7 @@ import (
 
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // added stands, in a list of where states or rows come from, for one that is new.
@@ -100,8 +101,8 @@ func (d *Document) withStates(v int, states []string, origin []int) (*Document, 
 func (f *Finding) restate(before, after []string, origin []int) bool {
 	if len(f.Likelihood) > 0 {
 		// The finding says nothing of a new state, which is thus as likely as the others are on average.
-		f.Likelihood = pickOr(f.Likelihood, origin, total(f.Likelihood)/float64(len(f.Likelihood)))
-		return total(f.Likelihood) > 0
+		f.Likelihood = pickOr(f.Likelihood, origin, kernel.Sum(f.Likelihood)/float64(len(f.Likelihood)))
+		return kernel.Sum(f.Likelihood) > 0
 	}
 	was := slices.Index(before, f.State)
 	k := slices.Index(origin, was)
@@ -119,7 +120,7 @@ func (n *Node) pickStates(origin []int) (table, counts []float64) {
 		picked := pickOr(n.Row(row), origin, 0)
 		if len(origin) < len(n.States) {
 			if counts != nil {
-				counts[row] *= total(picked)
+				counts[row] *= kernel.Sum(picked)
 			}
 			Normalise(picked, len(picked))
 		}
@@ -197,12 +198,4 @@ func upTo(n int) []int {
 		places[i] = i
 	}
 	return places
-}
-
-func total(values []float64) float64 {
-	sum := 0.0
-	for _, x := range values {
-		sum += x
-	}
-	return sum
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // SetTable replaces a node's whole table, and with it any counts and drafts.
@@ -42,7 +43,7 @@ func (d *Document) TypeRows(name string, rows map[int][]float64) (*Document, err
 		if i := slices.IndexFunc(values, func(p float64) bool { return !(p >= 0) || math.IsInf(p, 0) }); i >= 0 {
 			return d, i18n.Errorf("%g is not a probability", values[i])
 		}
-		if math.Abs(total(values)-1) > typedTolerance {
+		if math.Abs(kernel.Sum(values)-1) > typedTolerance {
 			drafts[row] = values
 			continue
 		}

@@ -13,11 +13,7 @@ func (d *Document) Require(arc Arc) (*Document, error) {
 	edited.Knowledge.Required = put(edited.Knowledge.Required, -1, arc)
 	graph := make(dag.Graph, d.Net.Len())
 	for _, required := range edited.Knowledge.Required {
-		from, err := d.find(required.From)
-		if err != nil {
-			return d, err
-		}
-		to, err := d.find(required.To)
+		from, to, err := d.ends(required.From, required.To)
 		if err != nil {
 			return d, err
 		}

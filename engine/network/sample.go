@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/credence-bn/credence/engine/cases"
+	"github.com/credence-bn/credence/engine/factor"
 	"github.com/credence-bn/credence/engine/parallel"
 )
 
@@ -18,35 +19,51 @@ func (n *Network) Sample(ctx context.Context, rows int, missing float64, seed ui
 	}
 	err := parallel.For(ctx, parallel.Chunks(rows, chunk), func(_, i int) error {
 		rng := rand.New(rand.NewPCG(seed, uint64(i)))
-		states := make([]cases.State, n.Len())
-		from, to := parallel.Span(rows, chunk, i)
-		for row := from; row < to; row++ {
-			for _, v := range n.order {
-				states[v] = cases.State(Draw(n.nodes[v].Row(n.RowOf(v, states)), rng.Float64()))
-				set.Columns[v][row] = states[v]
-				if rng.Float64() < missing {
-					set.Columns[v][row] = cases.Gap
+		block := make([][blockRows]chance, n.Len())
+		for from, to := parallel.Span(rows, chunk, i); from < to && ctx.Err() == nil; from += blockRows {
+			size := min(blockRows, to-from)
+			for row := range size {
+				for _, v := range n.order {
+					block[v][row] = chance{rng.Float64(), rng.Float64() < missing}
 				}
 			}
+			n.drawBlock(set.Columns, from, size, block)
 		}
-		return nil
+		return ctx.Err()
 	})
 	return set, err
 }
 
-// Draw returns the index at which the running sum of weights passes u, which is uniform between 0 and
-// their total. Rounding never makes it choose an index of weight zero.
-func Draw(weights []float64, u float64) int {
-	last := 0
-	for k, w := range weights {
-		if w > 0 {
-			if u < w {
-				return k
+// blockRows is the number of cases that are drawn together, node by node, while its table is in the cache.
+const blockRows = 64
+
+// A chance decides one cell.
+type chance struct {
+	share float64
+	blank bool
+}
+
+func (n *Network) drawBlock(columns [][]cases.State, from, size int, block [][blockRows]chance) {
+	for _, v := range n.order {
+		var rows [blockRows]int
+		for _, p := range n.nodes[v].Parents {
+			states := len(n.nodes[p].States)
+			for i, state := range columns[p][from:][:size] {
+				rows[i] = rows[i]*states + int(state)
 			}
-			u, last = u-w, k
+		}
+		node, column := &n.nodes[v], columns[v][from:][:size]
+		for i := range column {
+			column[i] = factor.Pick(node.Row(rows[i]), block[v][i].share)
 		}
 	}
-	return last
+	for v, column := range columns {
+		for i := range size {
+			if block[v][i].blank {
+				column[from+i] = cases.Gap
+			}
+		}
+	}
 }
 
 // Randomised returns the same structure with each row drawn uniformly from the simplex.
@@ -65,14 +82,8 @@ func (n *Network) Randomised(rng *rand.Rand) *Network {
 // Normalise scales each row of a table, in place, to sum to 1. A row of zeros becomes uniform.
 func Normalise(table []float64, states int) {
 	for ; len(table) > 0; table = table[states:] {
-		row, sum := table[:states], 0.0
-		for _, x := range row {
-			sum += x
-		}
-		for k := range row {
-			if sum > 0 {
-				row[k] /= sum
-			} else {
+		if row := table[:states]; !(factor.Normalise(row) > 0) {
+			for k := range row {
 				row[k] = 1 / float64(states)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // A CycleError names the nodes of a directed cycle, with the first repeated at the end.
@@ -113,13 +114,10 @@ func (n *Network) admitTable(v int) error {
 }
 
 func sumRow(row []float64) (float64, error) {
-	sum := 0.0
-	for _, p := range row {
-		if p < 0 || math.IsNaN(p) {
-			return 0, i18n.Errorf("%g is not a probability", p)
-		}
-		sum += p
+	if i := slices.IndexFunc(row, func(p float64) bool { return !(p >= 0) }); i >= 0 {
+		return 0, i18n.Errorf("%g is not a probability", row[i])
 	}
+	sum := kernel.Sum(row)
 	if math.Abs(sum-1) > RowTolerance {
 		return 0, i18n.Errorf("the probabilities sum to %.6g, not 1", sum)
 	}

@@ -29,15 +29,23 @@ func Example() {
 
 // randomProblem is dense enough for cliques of several blocks. Its entries are below scale.
 func randomProblem(rng *rand.Rand, scale float64) (p *Problem, entries []float64, bases []int32) {
-	const variables = 8
-	p = new(Problem)
+	sizes := make([]int32, 8)
+	for v := range sizes {
+		sizes[v] = 1 + rng.Int32N(5)
+	}
+	return problemOver(rng, sizes, scale)
+}
+
+func problemOver(rng *rand.Rand, sizes []int32, scale float64) (p *Problem, entries []float64, bases []int32) {
+	p = &Problem{Sizes: sizes}
+	variables := len(sizes)
 	for v := range int32(variables) {
-		p.Sizes, p.Depths = append(p.Sizes, 1+rng.Int32N(5)), append(p.Depths, v)
+		p.Depths = append(p.Depths, v)
 	}
 	for f := range 2 * variables {
 		stride := int32(1)
 		for i, offset := range append([]int{0}, rng.Perm(variables - 1)[:rng.IntN(4)]...) {
-			v := int32(f+offset+min(i, 1)) % variables
+			v := int32((f + offset + min(i, 1)) % variables)
 			p.AddTerm(v, stride)
 			stride *= p.Sizes[v]
 		}
@@ -116,7 +124,59 @@ func TestSolverMatchesEnumeration(t *testing.T) {
 		}
 	}
 	if !blocked || !split {
-		t.Errorf("not reached: several blocks %v, split cliques %v", blocked, split)
+		t.Errorf("not reached: loops %v, split cliques %v", blocked, split)
+	}
+}
+
+// Steps that are wide, long or scalar must give what the cell-by-cell sums do, in logs too.
+func TestLargeProductsMatchEnumeration(t *testing.T) {
+	var planner Planner
+	var solver Solver
+	forms := map[[2]bool]bool{}
+	for seed := range 40 {
+		rng, scale := rand.New(rand.NewPCG(uint64(seed), 1)), []float64{1, 1e-100}[seed%2]
+		sizes := []int32{1 + rng.Int32N(200), 1 + rng.Int32N(12), 1 + rng.Int32N(4), 2 + rng.Int32N(6)}
+		p, entries, bases := problemOver(rng, sizes, scale)
+		for i := range entries {
+			if rng.IntN(8) == 0 {
+				entries[i] = 0
+			}
+		}
+		total, _, want := enumerate(p, entries, bases, scale)
+		plan, counts := planner.Exact(t.Context(), p, 1<<20, 1), make([]float64, len(entries))
+		for _, r := range plan.runs {
+			forms[[2]bool{r.scalar, r.loops.len() > 0}] = true
+		}
+		if logTotal := solver.Sum(plan, NewValues(entries), bases); total == 0 && math.IsInf(logTotal, -1) {
+			continue
+		}
+		solver.Distribute(total, counts, nil)
+		if !slices.EqualFunc(counts, want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-9*b }) {
+			t.Fatalf("seed %d: the counts differ", seed)
+		}
+	}
+	if len(forms) < 4 {
+		t.Errorf("only these forms of run were reached: %v", forms)
+	}
+}
+
+func TestFillsKeepUpWithElimination(t *testing.T) {
+	for seed := range 20 {
+		rng := rand.New(rand.NewPCG(uint64(seed), 2))
+		p, _, _ := problemOver(rng, slices.Repeat([]int32{2, 3, 5}, 30), 1)
+		var search triangulator
+		search.load(p)
+		search.greedy(minWeightedFill+heuristic(seed%2), false, -1) // which eliminates nothing
+		order := rng.Perm(len(p.Sizes))
+		for i, v := range order {
+			search.eliminate(int32(v))
+			for _, u := range order[i+1:] {
+				kept := search.fills[u]
+				if search.countFill(int32(u)); search.fills[u] != kept {
+					t.Fatalf("seed %d, after %d: the fill is %d, not %d", seed, i, search.fills[u], kept)
+				}
+			}
+		}
 	}
 }
 

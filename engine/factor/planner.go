@@ -207,8 +207,10 @@ func (b *Planner) eliminate(v int32) table {
 func (b *Planner) takePair() (x, y table) {
 	last := len(b.inputs) - 1
 	x, b.inputs = b.inputs[last], b.inputs[:last]
-	best := last - 1
-	least := b.align(x, b.inputs[best])
+	best, least := last-1, 0
+	if x.scope.len() > 1 { // or else it adds no variable to any of them
+		least = b.align(x, b.inputs[best])
+	}
 	for i := best - 1; i >= 0 && b.inputs[i].cells.len() < least; i-- {
 		if cells := b.align(x, b.inputs[i]); cells < least {
 			best, least = i, cells

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/network"
 	"github.com/credence-bn/credence/engine/testkit"
@@ -72,6 +74,27 @@ func TestExpectMatchesBruteForce(t *testing.T) {
 			nearTables(t, "count", got, want, 1e-9)
 			near(t, "Expect's likelihood", likelihood.Log, wantLog, 1e-9)
 			near(t, "likelihood", testkit.Must(c.LogLikelihood(t.Context(), net)).Log, wantLog, 1e-9)
+		}
+	}
+}
+
+// What ExpectRelevant leaves out is in proportion to the present tables, so it moves no fixed point of EM.
+func TestRelevantCountsLackOnlyWhatTheTablesImply(t *testing.T) {
+	for seed := range 30 {
+		net, _ := randomNetwork(seed, 2+seed%7)
+		set := testkit.Must(net.Sample(t.Context(), 200, 0.5, uint64(seed)))
+		all, wantLog := testkit.Expect(net, set)
+		relevant, likelihood, err := Prepare(net, set).ExpectRelevant(t.Context(), net)
+		near(t, "likelihood", testkit.Must(likelihood, err).Log, wantLog, 1e-9)
+		for v := range all {
+			node, lacking := net.Node(v), floats.SubTo(make([]float64, len(all[v])), all[v], relevant[v])
+			for i, count := range lacking {
+				near(t, "count", count, node.CPT[i]*floats.Sum(lacking[i-i%len(node.States):][:len(node.States)]), 1e-9)
+			}
+			if len(net.Graph().Children()[v]) == 0 { // a leaf is barren wherever it is a gap
+				gaps := set.Rows - len(slices.DeleteFunc(slices.Clone(set.Columns[v]), func(s cases.State) bool { return s == cases.Gap }))
+				near(t, "cases left out", floats.Sum(lacking), float64(gaps), 1e-9)
+			}
 		}
 	}
 }

@@ -29,6 +29,7 @@ var sections = []section{
 	{"sem", structuralEM}, {"quality", quality}, {"quality-more", moreQuality}, {"hc", hillClimbing},
 	{"em", parameterEM}, {"posteriors", posteriors}, {"mixture", mixture}, {"text", textSpeed},
 	{"accuracy", textAccuracy}, {"csv", loading}, {"rows", manyRows}, {"start", startUp}, {"variants", variants},
+	{"wide", wide},
 }
 
 // A bench is the settings of one invocation.

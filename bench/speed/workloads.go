@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"compress/gzip"
+	"context"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -11,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/network"
@@ -85,9 +87,13 @@ func (b *bench) sample(name string, rows int, gaps float64, seed uint64) sample 
 		if err != nil {
 			return err
 		}
-		return files.WriteTable(b.ctx, path, table.FromCases(set.Select(rand.New(rand.NewPCG(seed, 0)).Perm(s.truth.Len()))))
+		return writeCases(b.ctx, path, set.Select(rand.New(rand.NewPCG(seed, 0)).Perm(s.truth.Len())))
 	})
 	return s
+}
+
+func writeCases(ctx context.Context, path string, set *cases.Set) error {
+	return files.WriteTable(ctx, path, table.FromCases(set))
 }
 
 func (b *bench) samples(names []string, rows int, gaps float64, seeds uint64) (all []sample) {
@@ -162,4 +168,43 @@ func (b *bench) newsgroups() (train, test string) {
 		return os.Rename(partial, path)
 	})
 	return filepath.Join(folder, "20news-bydate-train"), filepath.Join(folder, "20news-bydate-test")
+}
+
+// weighted gives each row of a sample a fractional weight.
+func (b *bench) weighted(s sample) string {
+	return b.workload("weighted-"+filepath.Base(s.path), func(path string) error {
+		set, err := s.draw()
+		if err != nil {
+			return err
+		}
+		rng := rand.New(rand.NewPCG(wideSeed, 0))
+		for range set.Rows {
+			set.Weights = append(set.Weights, 0.2+rng.ExpFloat64())
+		}
+		return writeCases(b.ctx, path, set)
+	})
+}
+
+// blobs has five clusters, each of which differs from the others a little in every column.
+func (b *bench) blobs(rows, columns int, gaps float64) string {
+	return b.workload(fmt.Sprintf("blobs-%d-%d-%.0f.csv", rows, columns, 100*gaps), func(path string) error {
+		rng, cells := rand.New(rand.NewPCG(wideSeed, 0)), make([]string, columns)
+		var text strings.Builder
+		for i := range cells {
+			cells[i] = fmt.Sprint("x", i)
+		}
+		for range rows + 1 {
+			text.WriteString(strings.Join(cells, ",") + "\n")
+			centres, shared := rand.New(rand.NewPCG(rng.Uint64N(5), 1)), rng.NormFloat64()
+			for i := range cells {
+				if cells[i] = strconv.FormatFloat(2*centres.NormFloat64()+shared+rng.NormFloat64(), 'f', 4, 64); rng.Float64() < gaps {
+					cells[i] = ""
+				}
+			}
+		}
+		return atomicfile.Write(path, func(w io.Writer) error {
+			_, err := io.WriteString(w, text.String())
+			return err
+		})
+	})
 }

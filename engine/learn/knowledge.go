@@ -181,7 +181,7 @@ func (l *learner) resolveClass() error {
 		return nil
 	}
 	if l.Class == "" {
-		return i18n.Errorf("the search tan needs a class variable; name it with --class")
+		return i18n.Errorf("the search tan needs a class variable; choose one (--class)")
 	}
 	class, err := l.indices([]string{l.Class})
 	if err == nil {

@@ -119,11 +119,6 @@ func (g *Grid) mark(active, far Place) {
 	}
 }
 
-// VisibleRows gives the first and last rows that are wholly in sight.
-func (g *Grid) VisibleRows() (first, last int) {
-	return g.top, min(g.top+g.pageRows(), g.content.Rows) - 1
-}
-
 // Complain shows an error by the active cell, and reports whether there was one.
 func (g *Grid) Complain(err error) bool {
 	if err != nil {

@@ -63,11 +63,11 @@ func keys(w fyne.Window, text string, names ...fyne.KeyName) {
 func TestTheVeryLastCellCanBeReached(t *testing.T) {
 	g, w := show(t, numbered(1_000_000, 1000))
 	drag(g, fyne.NewPos(1055, 35), fyne.NewPos(1055, 900))
-	if _, last := g.VisibleRows(); last != 999_999 {
+	if last := g.top + g.pageRows() - 1; last != 999_999 {
 		t.Errorf("the scroll bar ends at row %d", last)
 	}
 	test.Scroll(w.Canvas(), fyne.NewPos(300, 300), 0, 25)
-	if _, last := g.VisibleRows(); last != 999_996 {
+	if last := g.top + g.pageRows() - 1; last != 999_996 {
 		t.Errorf("a notch of the wheel went back to row %d", last)
 	}
 	g.TypedShortcut(&desktop.CustomShortcut{KeyName: fyne.KeyEnd, Modifier: fyne.KeyModifierShortcutDefault})

@@ -121,7 +121,7 @@ func (l Labelling) kept(rows int) (int, error) {
 	case l.Top == "":
 		return rows, nil
 	case l.Rank == "":
-		return 0, i18n.Errorf("to keep the top rows, name the class to rank them by with --rank")
+		return 0, i18n.Errorf("to keep the top rows, name the class to rank them by (--rank)")
 	case err != nil || !(n > 0) || isShare && n > 100 || !isShare && n != math.Trunc(n):
 		return 0, i18n.Errorf("the rows to keep must be a whole number or a share such as 10%%, not %q", l.Top)
 	case isShare:

@@ -78,7 +78,7 @@ func (c CorpusColumns) findLabel(t *table.Table, texts *table.Column) (*table.Co
 		others = slices.DeleteFunc(others, func(column *table.Column) bool { return column.Kind() != table.Categorical || !column.Used() })
 	}
 	if len(others) != 1 {
-		return nil, i18n.Errorf("it is not clear which column holds the labels; choose one of %s with --label", strings.Join(t.Names(), ", "))
+		return nil, i18n.Errorf("it is not clear which column holds the labels; choose one of %s (--label)", strings.Join(t.Names(), ", "))
 	}
 	return others[0], nil
 }

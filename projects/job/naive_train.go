@@ -35,7 +35,7 @@ func (s NaiveSettings) findTarget(t *table.Table) (data *table.Table, target str
 			}
 		}
 		if column == nil {
-			return nil, "", nil, i18n.Errorf("no column holds classes; name one with --target")
+			return nil, "", nil, i18n.Errorf("no column holds classes; choose the column to predict (--target)")
 		}
 		notes = append(notes, i18n.T("The column to predict is %q.", column.Name()))
 	}
@@ -46,7 +46,7 @@ func (s NaiveSettings) findTarget(t *table.Table) (data *table.Table, target str
 			return nil, "", nil, err
 		}
 		if n := len(t.Columns()[place].States()); n > fewClasses && n > t.Rows()/10 {
-			return nil, "", nil, i18n.Errorf("the column %q has %d different values, too many to be classes; choose another with --target, or cut it with --cuts", column.Name(), n)
+			return nil, "", nil, i18n.Errorf("the column %q has %d different values, too many to be classes; choose another (--target), or give it cut points (--cuts)", column.Name(), n)
 		}
 	}
 	return t, column.Name(), notes, nil

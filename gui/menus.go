@@ -178,6 +178,7 @@ func (w *Window) textCommand(label string, shortcut fyne.Shortcut, do func()) *f
 // An entry is a widget.Entry, or any widget that embeds one.
 type entry interface {
 	fyne.Shortcutable
+	Size() fyne.Size
 	SelectedText() string
 	Redo()
 }
@@ -185,11 +186,12 @@ type entry interface {
 // overfills refuses a paste that an entry would take seconds to lay out, and reports whether it did.
 func (w *Window) overfills(focused fyne.Shortcutable, shortcut fyne.Shortcut) bool {
 	paste, pasting := shortcut.(*fyne.ShortcutPaste)
-	if _, typing := focused.(entry); !typing || !pasting {
+	box, typing := focused.(entry)
+	if !typing || !pasting {
 		return false
 	}
 	text := paste.Clipboard.Content()
-	if !view.TooLong(text) {
+	if !view.TooLong(text, box.Size().Width) {
 		return false
 	} else if reader, ok := focused.(view.LongReader); ok {
 		reader.ReadLong(text)

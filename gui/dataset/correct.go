@@ -156,8 +156,9 @@ func (v *View) Settle() (unfinished string) {
 
 // editLongText corrects a text that is too long to be typed in its cell.
 func (v *View) editLongText(at grid.Place) {
+	const width = 780
 	c, row := v.table().Columns()[at.Column], v.shown.row(at.Row)
-	if view.TooLong(c.Cell(row)) {
+	if view.TooLong(c.Cell(row), width) {
 		v.grid.Complain(i18n.Errorf("This text is too long to edit here. Copy it, edit it elsewhere and paste it back."))
 		return
 	}
@@ -165,7 +166,7 @@ func (v *View) editLongText(at grid.Place) {
 	entry := modal.NewEntry(canvas, "")
 	entry.MultiLine, entry.Wrapping = true, fyne.TextWrapWord
 	entry.SetMinRowsVisible(18)
-	modal.Show(canvas, i18n.T("Row %d of %s", row+1, c.Name()), 680, entry, modal.Cancel(), modal.Answer{Label: i18n.T("Correct"), Do: func() {
+	modal.Show(canvas, i18n.T("Row %d of %s", row+1, c.Name()), width, entry, modal.Cancel(), modal.Answer{Label: i18n.T("Correct"), Do: func() {
 		v.grid.Complain(v.correct([]correction{{row, at.Column, entry.Text}}))
 	}})
 	entry.SetText(c.Cell(row))

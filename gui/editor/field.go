@@ -43,7 +43,7 @@ func (in *inspector) paragraph(placeholder string, get func() string, set func(s
 // reset shows the document's value. One that is too long for an entry, as a file's notes may be, can only be read.
 func (f *field) reset() {
 	f.value = f.get()
-	view.Enable(f, !view.TooLong(f.value))
+	view.Enable(f, !view.TooLong(f.value, inspectorWidth))
 	if f.shown = f.value; f.Disabled() {
 		f.shown = view.Excerpt(f.value, 500)
 	}

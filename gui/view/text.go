@@ -15,17 +15,18 @@ import (
 // longestText is the most characters that a Text shows. Fyne takes too long to lay out more.
 const longestText = 3000
 
-// TooLong reports whether a text would hold up an entry, whose wrapping takes the square of a paragraph's length.
-func TooLong(text string) bool {
-	const longestParagraph, mostBytes = 1400, 20_000
-	if len(text) > mostBytes {
+// TooLong reports whether a text would hold up an entry of the given width. Wrapping measures what is left of a
+// paragraph again for each of its lines.
+func TooLong(text string, width float32) bool {
+	const workPerWidth, mostBytes, mostLines = 8700, 20_000, 200
+	if len(text) > mostBytes || strings.Count(text, "\n") > mostLines {
 		return true
 	}
 	work := 0
 	for paragraph := range strings.Lines(text) {
 		work += len(paragraph) * (len(paragraph) + 100)
 	}
-	return work > longestParagraph*(longestParagraph+100) || strings.Count(text, "\n") > 200
+	return work > workPerWidth*int(max(width, 240))
 }
 
 // Excerpt is a text, or if it is longer its first characters and an ellipsis.

@@ -53,7 +53,7 @@ func (c *Counter) tally(child int, parents, candidates []int) *tally {
 
 func (t *tally) begin(child int, parents, candidates []int) {
 	t.family = append(append(t.family[:0], parents...), child)
-	t.below = resized(t.below, len(t.family)+1)
+	t.below = kernel.Resized(t.below, len(t.family)+1)
 	t.below[len(t.family)] = 1
 	for d, v := range slices.Backward(t.family) {
 		t.below[d] = t.below[d+1] * t.States(v)
@@ -67,9 +67,10 @@ func (t *tally) begin(child int, parents, candidates []int) {
 	for _, configuration := range t.seen {
 		t.slots[configuration] = 0
 	}
-	t.slots = resized(t.slots, t.below[0]/t.States(child))
+	configurations := t.below[0] / t.States(child)
+	t.slots = slices.Grow(t.slots[:0], configurations)[:configurations]
 	t.seen, t.counts = t.seen[:0], t.counts[:0]
-	t.masks = resized(t.masks, len(t.family))
+	t.masks = kernel.Resized(t.masks, len(t.family))
 }
 
 func (t *tally) table(offset, extra int) Table {
@@ -97,7 +98,7 @@ func (t *tally) splitBlock() {
 			t.sets = append(t.sets, set[t.from:t.to])
 		}
 	}
-	t.overlaps = resized(t.overlaps, len(t.sets))
+	t.overlaps = kernel.Resized(t.overlaps, len(t.sets))
 	for s, set := range t.bits[t.family[0]] {
 		mask := set[t.from:t.to]
 		t.split(mask, kernel.AndCount(mask, mask), 1, s)
@@ -202,14 +203,6 @@ func (t *tally) visitRows() {
 			counts[int(cells[i])+int(column[row])] += weights[row]
 		}
 	}
-}
-
-// resized returns a slice of length n, reusing s if it has room. Old contents stay.
-func resized[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, n)
-	}
-	return s[:n]
 }
 
 func fill(cells []int32, value int32) {

@@ -54,7 +54,7 @@ func Bootstrap(ctx context.Context, set *cases.Set, options Options, samples int
 	votes, joined, done := map[dag.Arc]float64{}, map[dag.Arc]int{}, 0
 	err = parallel.For(ctx, samples, func(_, i int) error {
 		rng, options := rand.New(rand.NewPCG(l.Seed, uint64(i))), options
-		options.Seed = rng.Uint64()
+		options.Seed, options.brisk = rng.Uint64(), true
 		result, err := Network(ctx, resample(l.set, rng), options, nil)
 		if err != nil || result.Stop == em.Cancelled {
 			return cmp.Or(err, ctx.Err())

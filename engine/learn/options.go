@@ -60,4 +60,6 @@ type Options struct {
 	// PerCell is the prior of the tables, as in Prior.
 	PerCell *float64
 	Seed    uint64
+	// brisk lightens the search, for a network that is only one of many.
+	brisk bool
 }

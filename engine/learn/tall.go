@@ -20,10 +20,10 @@ var quick = search.Effort{Generations: 2, Patience: 1, Breadth: 12, Shake: 6, Va
 // effort is that of the search over orders. It shrinks as counting gets dearer, down to hill climbing alone.
 func (l *learner) effort() search.Effort {
 	const rowGenerations = 1_000_000
-	if !l.warm {
+	if !l.warm && !l.brisk {
 		return search.Thorough
 	}
-	return search.Effort{Generations: rowGenerations / l.set.Rows, Patience: 3, Breadth: 12, Shake: 3, Valley: 300}
+	return search.Effort{Generations: min(rowGenerations/l.set.Rows, search.Thorough.Generations), Patience: 3, Breadth: 12, Shake: 3, Valley: 300}
 }
 
 // warmStart replaces the starting graph, if the data is tall, by one learned from a sample.

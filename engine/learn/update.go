@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/kernel"
 	"github.com/credence-bn/credence/engine/network"
 )
 
@@ -49,7 +50,7 @@ func (u updater) apply(net *network.Network, counts [][]float64) *network.Networ
 		tables[v], totals[v] = make([]float64, len(node.CPT)), make([]float64, node.Rows())
 		floats.AddTo(tables[v], counts[v], u.pseudo[v])
 		for row, states := 0, len(node.States); row < len(totals[v]); row++ {
-			totals[v][row] = floats.Sum(counts[v][row*states : (row+1)*states])
+			totals[v][row] = kernel.Sum(counts[v][row*states : (row+1)*states])
 			u.step(tables[v][row*states:(row+1)*states], node.Row(row))
 		}
 	}
@@ -63,7 +64,7 @@ func maximise(counts, _ []float64) { network.Normalise(counts, len(counts)) }
 // stays a distribution. Each coordinate is scaled by its curvature, since a row may span many orders of
 // magnitude, and the step is halved until it gains.
 func ascend(counts, old []float64) {
-	total := floats.Sum(counts)
+	total := kernel.Sum(counts)
 	if total == 0 {
 		copy(counts, old)
 		return
@@ -75,7 +76,7 @@ func ascend(counts, old []float64) {
 			direction[k] = scale[k] * counts[k] / theta
 		}
 	}
-	floats.AddScaled(direction, -floats.Sum(direction)/floats.Sum(scale), scale)
+	floats.AddScaled(direction, -kernel.Sum(direction)/kernel.Sum(scale), scale)
 	next, before := make([]float64, len(old)), rowsWeightedLog(old, counts)
 	for rate := 1.0; rate > 1e-6; rate /= 2 {
 		floats.AddScaledTo(next, old, rate, direction)

@@ -5,9 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/credence-bn/credence/engine/dag"
+	"github.com/credence-bn/credence/engine/kernel"
 	"github.com/credence-bn/credence/engine/parallel"
 )
 
@@ -109,7 +108,7 @@ func (c *climber) rescore(v int) {
 	c.gains[v], c.leaders[v] = gains, greatest(gains, mostLeaders, math.Inf(-1))
 }
 
-func (c *climber) total() float64 { return floats.Sum(c.scores) }
+func (c *climber) total() float64 { return kernel.Sum(c.scores) }
 
 func (c *climber) isAncestor(u, of int) bool { return c.ancestors[of][u/64]>>(u%64)&1 == 1 }
 

@@ -27,7 +27,7 @@ func (l *learner) phases(ctx context.Context) []plan {
 	strict := plan{copies: copiesFor(l.set, max(min(strictRows, strictCells/len(shown)), 2*l.set.Rows), 256), updates: 2,
 		search: searchWith(l.roundEffort(typical)), settings: em.Settings{Iterations: 8, Patience: 1, Tolerance: min(1, l.set.Total()/1000)}}
 	if len(l.hidden) == 0 && l.warm {
-		lenient.settings, lenient.updates, strict.settings.Iterations = exactly(2*worst), 2, 3
+		lenient.settings, strict.settings = exactly(2*worst), em.Settings{Iterations: 3, Tolerance: l.set.Total() / 10_000}
 		return []plan{lenient, strict}
 	} else if len(l.hidden) == 0 {
 		return []plan{rough, lenient, strict}

@@ -68,6 +68,7 @@ func Fit(ctx context.Context, net *network.Network, set *cases.Set, options FitO
 	if options.Restarts < 0 || options.Sweeps < 0 || options.Iterations != nil && *options.Iterations < 0 {
 		return nil, i18n.Errorf("the number of updates, starts or completions cannot be negative")
 	}
+	options.Locked = slices.Concat(options.Locked, beyondTheData(net, set))
 	f, err := newFitter(ctx, net, set, options, 0)
 	if err != nil {
 		return nil, err
@@ -83,6 +84,20 @@ func Fit(ctx context.Context, net *network.Network, set *cases.Set, options FitO
 	result := resultOf(run)
 	result.Used, result.Trace, result.Steps = set, run.Trace, run.Iteration
 	return result, nil
+}
+
+// beyondTheData names the nodes that are never observed, and have nothing observed below them. The data says
+// nothing of their tables.
+func beyondTheData(net *network.Network, set *cases.Set) []string {
+	hidden := Hidden(set)
+	var seen []int
+	for v := range net.Len() {
+		if !slices.Contains(hidden, v) {
+			seen = append(seen, v)
+		}
+	}
+	informed := net.Graph().Ancestors(seen...)
+	return net.Names(slices.DeleteFunc(hidden, func(v int) bool { return informed[v] }))
 }
 
 // An expectation is what an E-step finds.

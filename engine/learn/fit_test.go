@@ -31,6 +31,17 @@ func sixteenRows() *cases.Set {
 		Columns: [][]cases.State{{0, 0, 1, 1, cases.Gap}, {0, 1, 0, 1, 0}}}
 }
 
+func TestFitKeepsTablesThatTheDataSaysNothingOf(t *testing.T) {
+	set, own := sixteenRows(), []float64{0.98, 0.02, 0.05, 0.95}
+	set.Variables, set.Columns = binary("A", "B", "C"), append(set.Columns, cases.Gaps(set.Rows))
+	net := Must(network.Uniform(set.Variables, dag.Graph{nil, {0}, {1}}))
+	net = net.WithTables([][]float64{net.Node(0).CPT, net.Node(1).CPT, own}, nil)
+	fitted := Must(learn.Fit(t.Context(), net, set, learn.FitOptions{}, nil)).Network
+	if !slices.Equal(fitted.Node(2).CPT, own) || fitted.Node(1).CPT[0] < 0.7 {
+		t.Errorf("got %v and %v", fitted.Node(1).CPT, fitted.Node(2).CPT)
+	}
+}
+
 func ExampleFit() {
 	set := sixteenRows()
 	structure, _ := network.Uniform(set.Variables, dag.Graph{nil, {0}})

@@ -291,7 +291,10 @@ func TestSensitivityMatchesEditedTables(t *testing.T) {
 		if _, total, _ := bruteQuery(net, findings); total == 0 {
 			continue
 		}
-		s := testkit.Must(Sensitivities(t.Context(), net, findings, 0, 1, 0.5))
+		s := testkit.Must(Sensitivities(t.Context(), net, findings, 0, 1, 0.5, 0))
+		if top := testkit.Must(Sensitivities(t.Context(), net, findings, 0, 1, 0.5, 3)).Parameters; !slices.Equal(top, s.Parameters[:min(3, len(s.Parameters))]) {
+			t.Fatalf("the top three are %v", top)
+		}
 		at := func(p Parameter, value float64) float64 {
 			nodes := net.Nodes()
 			nodes[p.Node].CPT = slices.Clone(nodes[p.Node].CPT)

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/network"
 )
@@ -29,10 +31,11 @@ type Parameter struct {
 func (p Parameter) swing() float64 { return tidy(math.Abs(p.AtHigh - p.AtLow)) }
 
 // Sensitivities varies each probability θ by ± spread × min(θ, 1−θ), so zeros and ones stay as they are.
+// It keeps the top parameters, or all if top is 0.
 //
 // The results are exact. P(e) and P(target, e) are linear in θ (Coupé and van der Gaag 2002), with slopes that
 // follow from the expected counts under each, so two passes serve all the parameters.
-func Sensitivities(ctx context.Context, net *network.Network, findings []network.Finding, target, state int, spread float64) (*Sensitivity, error) {
+func Sensitivities(ctx context.Context, net *network.Network, findings []network.Finding, target, state int, spread float64, top int) (*Sensitivity, error) {
 	if !(spread > 0 && spread <= 1) {
 		return nil, i18n.Errorf("the spread must be above 0 and at most 1")
 	}
@@ -52,47 +55,87 @@ func Sensitivities(ctx context.Context, net *network.Network, findings []network
 	if err != nil {
 		return nil, err
 	}
+	best := ranking{net: net, top: top}
 	for v := range net.Len() {
 		node := q.net.Node(v)
-		for at, value := range node.CPT {
-			row, k := at/len(node.States), at%len(node.States)
-			if value == 0 || value >= 1 || len(node.States) == 2 && k == 1 { // the second of two mirrors the first
-				continue
-			}
-			step := spread * min(value, 1-value)
-			up, down := logSlope(node, above[v], row, k), logSlope(node, below[v], row, k)
-			moved := func(by float64) float64 { return s.Posterior * (1 + by*up) / (1 + by*down) }
-			p := Parameter{v, row, k, value, value - step, value + step, moved(-step), moved(step), s.Posterior * (up - down)}
-			if 1-step*math.Abs(down) < negligible { // the evidence is impossible at one end: stop just short
-				p.AtLow, p.AtHigh = moved(-step*(1-1e-6)), moved(step*(1-1e-6))
-			}
-			if math.Abs(up-down)*step > 1e-9 {
-				s.Parameters = append(s.Parameters, p)
+		ups, downs := make([]float64, len(node.States)), make([]float64, len(node.States))
+		for row := 0; row < node.Rows() && ctx.Err() == nil; row++ {
+			values := node.Row(row)
+			logSlopes(ups, values, above[v][row*len(values):])
+			logSlopes(downs, values, below[v][row*len(values):])
+			for k, value := range values {
+				step := spread * min(value, 1-value)
+				mirror := len(values) == 2 && k == 1 // of the first
+				if !mirror && step > 0 && math.Abs(ups[k]-downs[k])*step > 1e-9 {
+					best.add(Parameter{Node: v, Row: row, State: k, Value: value}.moved(step, s.Posterior, ups[k], downs[k]))
+				}
 			}
 		}
 	}
-	slices.SortFunc(s.Parameters, func(a, b Parameter) int {
+	s.Parameters = best.sorted()
+	return s, ctx.Err()
+}
+
+// moved tries a step each way, given the slopes of ln P(target, e) and of ln P(e).
+func (p Parameter) moved(step, posterior, up, down float64) Parameter {
+	p.Low, p.High, p.Slope = p.Value-step, p.Value+step, posterior*(up-down)
+	if 1-step*math.Abs(down) < negligible { // the evidence is impossible at one end: stop just short
+		step *= 1 - 1e-6
+	}
+	p.AtLow, p.AtHigh = posterior*(1-step*up)/(1-step*down), posterior*(1+step*up)/(1+step*down)
+	return p
+}
+
+// logSlopes finds ∂ ln P / ∂θ_k = m_k/θ_k − Σ_{j≠k} m_j / Σ_{j≠k} θ_j along one row, for expected counts m.
+func logSlopes(slopes, values, counts []float64) {
+	// Taking the largest entry from a whole row's sum would leave only rounding, so it is never put in.
+	largest, others, rest := floats.MaxIdx(values), 0.0, 0.0
+	for k, value := range values {
+		if k != largest {
+			others, rest = others+counts[k], rest+value
+		}
+	}
+	for k, value := range values {
+		switch {
+		case value == 0 || rest == 0:
+			slopes[k] = 0
+		case k == largest:
+			slopes[k] = counts[k]/value - others/rest
+		default:
+			slopes[k] = counts[k]/value - (others-counts[k]+counts[largest])/(rest-value+values[largest])
+		}
+	}
+}
+
+// A ranking keeps the parameters of widest swing, without holding all the others.
+type ranking struct {
+	net  *network.Network
+	top  int
+	kept []Parameter
+	// least is a swing that the top have already reached.
+	least float64
+}
+
+func (r *ranking) add(p Parameter) {
+	if p.swing() < r.least {
+		return
+	}
+	if r.kept = append(r.kept, p); r.top > 0 && len(r.kept)/2 > r.top {
+		r.least = r.sorted()[r.top-1].swing()
+	}
+}
+
+func (r *ranking) sorted() []Parameter {
+	slices.SortFunc(r.kept, func(a, b Parameter) int {
 		if order := cmp.Compare(b.swing(), a.swing()); order != 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(net.Node(a.Node).Name, net.Node(b.Node).Name), a.Row-b.Row, a.State-b.State)
+		return cmp.Or(cmp.Compare(r.net.Node(a.Node).Name, r.net.Node(b.Node).Name), a.Row-b.Row, a.State-b.State)
 	})
-	return s, nil
-}
-
-// logSlope is ∂ ln P / ∂θ_k = m_k/θ_k − Σ_{j≠k} m_j / Σ_{j≠k} θ_j, for expected counts m.
-func logSlope(node *network.Node, counts []float64, row, k int) float64 {
-	values, others, rest := node.Row(row), 0.0, 0.0
-	counts = counts[row*len(values):]
-	for j, value := range values {
-		if j != k {
-			others, rest = others+counts[j], rest+value
-		}
+	if r.top > 0 {
+		r.kept = r.kept[:min(r.top, len(r.kept))]
 	}
-	if rest == 0 {
-		return 0
-	}
-	return counts[k]/values[k] - others/rest
+	return r.kept
 }
 
 // relevantCounts finds the posterior of each family at or above the target or the evidence; others are zero.

@@ -51,12 +51,9 @@ func (j *Sensitivity) Run(ctx context.Context, in Inputs, _ func(Progress)) (*Re
 	if err != nil {
 		return nil, err
 	}
-	s, err := infer.Sensitivities(ctx, net, findings, target, int(state), j.Spread)
+	s, err := infer.Sensitivities(ctx, net, findings, target, int(state), j.Spread, j.Top)
 	if err != nil {
 		return nil, err
-	}
-	if j.Top > 0 {
-		s.Parameters = s.Parameters[:min(j.Top, len(s.Parameters))]
 	}
 	summary := sensitivitySummary{net.Node(target).Name, net.Node(target).States[state], s.Posterior, []parameterEntry{}}
 	watched := summary.Target + " = " + summary.State

@@ -25,6 +25,10 @@ func (s *Solver) scatterCloud() float64 {
 	for attempt := 1; attempt <= maxAttempts; attempt++ {
 		clear(c.weights)
 		for parts := range s.plan.backward {
+			if s.stopped(s.Particles) {
+				clear(c.states)
+				return math.NaN()
+			}
 			if len(parts) == 1 {
 				s.drawClique(&parts[0], c.states, s.Random.Next(1, s.Particles))
 			} else {

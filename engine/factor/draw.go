@@ -10,8 +10,22 @@ func (s *Solver) Draw(states []uint16, cases, copies int) {
 		s.resample(states, s.Random.Next(cases, copies))
 		return
 	}
-	for i := len(s.plan.cliques) - 1; i >= 0; i-- {
+	for i := len(s.plan.cliques) - 1; i >= 0 && !s.stopped(cases*copies); i-- {
 		s.drawClique(&s.plan.cliques[i], states, s.Random.Next(cases, copies))
+	}
+}
+
+// stopped reports whether to give up a draw of so many copies. Short ones are not worth the asking.
+func (s *Solver) stopped(copies int) bool {
+	const long = 4096
+	if copies < long {
+		return false
+	}
+	select {
+	case <-s.Done:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -131,13 +131,13 @@ func (b *Planner) copyFactor(f int) table {
 		}
 	}
 	scope, first := len(b.scopes), len(b.plan.entries)
-	entries := append(b.plan.entries, pairOf(0, f))
+	b.plan.entries = append(b.plan.entries, pairOf(0, f))
 	for _, term := range terms {
 		b.scopes = append(b.scopes, term.Variable)
-		entries = expand(entries, first, b.problem.Sizes[term.Variable], pair(term.Stride))
+		b.plan.entries = expand(b.plan.entries, first, b.problem.Sizes[term.Variable], pair(term.Stride))
 	}
-	b.terms, b.plan.entries = terms, entries
-	return b.allocate(len(entries)-first, since(scope, b.scopes))
+	b.terms = terms
+	return b.allocate(len(b.plan.entries)-first, since(scope, b.scopes))
 }
 
 func (b *Planner) allocate(cells int, scope span) table {

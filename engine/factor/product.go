@@ -108,11 +108,11 @@ func (b *Planner) emitLarge(origin kernel.Places) {
 }
 
 func (b *Planner) addSteps(start kernel.Step, axes []axis) {
-	first, steps := len(b.plan.steps), append(b.plan.steps, start)
+	first := len(b.plan.steps)
+	b.plan.steps = append(b.plan.steps, start)
 	for i := range axes {
-		steps = expand(steps, first, axes[i].states, axes[i].strides.Step())
+		b.plan.steps = expand(b.plan.steps, first, axes[i].states, axes[i].strides.Step())
 	}
-	b.plan.steps = steps
 }
 
 // expand gives a list of places one more variable, which changes slowest. The list begins at first.

@@ -17,6 +17,8 @@ type Solver struct {
 	// Random and Particles serve draws, and plans that are not exact.
 	Random    Strata
 	Particles int
+	// Done, once closed, cuts a long draw short. All results are then meaningless.
+	Done <-chan struct{}
 
 	plan   *Plan
 	values *Values

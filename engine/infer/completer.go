@@ -140,6 +140,7 @@ func (c *Completer) pass(ctx context.Context, net *network.Network, prune bool) 
 		if *kept, err = newGrouping(ctx, c.layout, c.set, focus{prune: prune}); err != nil {
 			return nil, err
 		}
+		(*kept).reuse = 4
 	}
 	return c.passOver(*kept, net), nil
 }

@@ -145,9 +145,10 @@ func TestResultsDoNotDependOnCores(t *testing.T) {
 		c := Prepare(net, set)
 		c.Limit = 500
 		counts, first, _ := c.Expect(t.Context(), net)
+		relevant, _, _ := c.ExpectRelevant(t.Context(), net)
 		drawn, second, _ := c.Draw(t.Context(), net, 4, 1)
 		walked, _, _ := c.Gibbs(t.Context(), net, 4, 1)
-		return []any{counts, first, drawn, second, walked}
+		return []any{counts, relevant, first, drawn, second, walked}
 	}
 	if !reflect.DeepEqual(run(1), run(5)) {
 		t.Error("1 and 5 cores disagree")

@@ -107,6 +107,9 @@ func (c *Completer) drawBarren(ctx context.Context, p *pass, drawn *cases.Set, c
 		from, to := parallel.Span(c.set.Rows, size, chunk)
 		rows, entries := make([]int32, to-from+1), []int32(nil)
 		for _, v := range c.layout.order {
+			if copies > batchDraws && ctx.Err() != nil {
+				break
+			}
 			column, family, gaps := drawn.Columns[v], c.layout.families[v], 0
 			for i, state := range column[from:to] {
 				rows[gaps] = int32(from + i)

@@ -16,7 +16,10 @@ import (
 type grouping struct {
 	shapes []shape
 	// size is the number of families in all the groups, which measures the work of a pass.
-	size      int
+	size int
+	// reuse is a guess at the number of passes. It is the same in all of them, so that a plan that is made again
+	// is the one that might have been kept.
+	reuse     int
 	passes    atomic.Int64
 	planBytes atomic.Int64
 }
@@ -53,7 +56,7 @@ func newGrouping(ctx context.Context, l *layout, set *cases.Set, f focus) (*grou
 	if err != nil {
 		return nil, err
 	}
-	g := &grouping{shapes: mergeShapes(chunks)}
+	g := &grouping{shapes: mergeShapes(chunks), reuse: 1}
 	const batch = 16 // shapes
 	sorters := make([]sorter, parallel.Workers())
 	err = parallel.For(ctx, parallel.Chunks(len(g.shapes), batch), func(worker, i int) error {

@@ -60,7 +60,7 @@ func (p *pass) run(ctx context.Context, solve func(*visit) float64) (tally, erro
 	done := 0
 	err := parallel.For(ctx, len(parts), func(_, task int) error {
 		v := visit{worker: workers.Get().(*worker), pass: p, ctx: ctx, task: task}
-		v.solver.Particles = p.particles
+		v.solver.Particles, v.solver.Done = p.particles, ctx.Done()
 		v.solver.Random.Seed(p.seed, uint64(task))
 		var shelf *factor.Shelf
 		if keep {
@@ -132,12 +132,8 @@ func (p *pass) plan(ctx context.Context, w *worker, s *shape, shelf *factor.Shel
 }
 
 func (p *pass) newPlan(ctx context.Context, w *worker, s *shape, limit int) *factor.Plan {
-	uses := len(s.weights)
-	if p.keep {
-		uses *= 8 // a guess at the passes to come
-	}
 	problem := w.describe(p.layout, s)
-	if plan := w.planner.Exact(ctx, problem, max(limit, p.exactly), uses); plan != nil {
+	if plan := w.planner.Exact(ctx, problem, max(limit, p.exactly), p.reuse*len(s.weights)); plan != nil {
 		return plan
 	}
 	return w.planner.Split(problem, limit)
@@ -150,7 +146,7 @@ func (p *pass) planAll(ctx context.Context) (cells float64, exact bool) {
 	var shelf factor.Shelf
 	for i := range p.shapes {
 		s := &p.shapes[i]
-		plan := w.planner.Exact(ctx, w.describe(p.layout, s), p.limit, len(s.weights))
+		plan := w.planner.Exact(ctx, w.describe(p.layout, s), p.limit, p.reuse*len(s.weights))
 		if plan == nil {
 			return 0, false
 		}

@@ -29,33 +29,38 @@ func NewPrecisions(means, covariances, precisions [][]float64) Precisions {
 	return p
 }
 
-// Invert sets c to C for the missing columns, by Gauss–Jordan elimination. The pivots come in fours, and
-// their product is 1/|C|.
+// Invert sets c to C for the missing columns, by symmetric sweeps (Goodnight, 1979), and uses a row after it as
+// scratch. The pivots come in fours, and their product is 1/|C|.
 func (p *Precisions) Invert(c []Quad, pivots []float64, missing []int) {
 	m := len(missing)
-	c, pivots = c[:m*m], pivots[:4*m]
+	c, line, pivots := c[:m*m], c[m*m:][:m], pivots[:4*m]
 	if active >= avx2 {
-		invertAVX2(&c[0][0], &pivots[0], &p.matrix[0][0], &p.least[0][0], p.d, &missing[0], m)
+		invertAVX2(&c[0][0], &line[0][0], &pivots[0], &p.matrix[0][0], &p.least[0][0], p.d, &missing[0], m)
 		return
 	}
-	for at := range c {
-		c[at] = p.matrix[missing[at/m]*p.d+missing[at%m]]
-	}
 	for q := range len(Quad{}) {
-		for i, j := range missing {
-			pivot := c[i*m:][:m]
-			pivots[4*i+q], pivot[i][q] = max(pivot[i][q], p.least[j][q]), 1
-			for b := range pivot {
-				pivot[b][q] /= pivots[4*i+q]
+		lower := func(a, b int) *float64 { return &c[max(a, b)*m+min(a, b)][q] }
+		for a, i := range missing {
+			for b, j := range missing[:a+1] {
+				c[a*m+b][q] = p.matrix[i*p.d+j][q]
 			}
-			for a := range m {
-				if row := c[a*m:][:m]; a != i {
-					factor := row[i][q]
-					row[i][q] = 0
-					for b := range row {
-						row[b][q] -= factor * pivot[b][q]
-					}
+		}
+		for i, j := range missing {
+			pivot := max(c[i*m+i][q], p.least[j][q])
+			for b := range line {
+				line[b][q], *lower(i, b) = *lower(i, b), 0
+			}
+			line[i][q], pivots[4*i+q] = -1, pivot
+			for a := range line {
+				factor, row := line[a][q]/pivot, c[a*m:][:a+1]
+				for b := range row {
+					row[b][q] -= factor * line[b][q]
 				}
+			}
+		}
+		for a := range m {
+			for b := range a + 1 {
+				c[a*m+b][q], c[b*m+a][q] = -c[a*m+b][q], -c[a*m+b][q]
 			}
 		}
 	}

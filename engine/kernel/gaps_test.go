@@ -34,7 +34,7 @@ func TestGapsAgreeWithConditionalGaussians(t *testing.T) {
 			precisions, wanted = append(precisions, precision.RawMatrix().Data), append(wanted, given)
 		}
 		p, share := NewPrecisions(means, covariances, precisions), Quad{1, 2, 3, 4}
-		c, pivots, expected, sums := make([]Quad, m*m), make([]float64, 4*m), slices.Repeat([]Quad{share}, m), make([]Quad, d*d)
+		c, pivots, expected, sums := make([]Quad, m*m+m), make([]float64, 4*m), slices.Repeat([]Quad{share}, m), make([]Quad, d*d)
 		p.Invert(c, pivots, missing)
 		p.Expect(expected, c, missing, x, row)
 		p.Spread(sums, c, missing, &share)

@@ -74,7 +74,7 @@ func maxScaledAVX2(work *float64, slopes *float64, steps *uint64, count int, wid
 func backScaledAVX2(work *float64, slopes *float64, steps *uint64, count int, width int, z int, x int, y int)
 
 //go:noescape
-func invertAVX2(c *float64, pivots *float64, matrix *float64, least *float64, d int, missing *int, m int)
+func invertAVX2(c *float64, line *float64, pivots *float64, matrix *float64, least *float64, d int, missing *int, m int)
 
 //go:noescape
 func expectAVX2(means *float64, c *float64, matrix *float64, shift *float64, d int, missing *int, m int, x *float64)

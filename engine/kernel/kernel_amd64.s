@@ -1935,109 +1935,155 @@ DATA one<>+16(SB)/8, $0x3ff0000000000000
 DATA one<>+24(SB)/8, $0x3ff0000000000000
 GLOBL one<>(SB), RODATA|NOPTR, $32
 
-// func invertAVX2(c *float64, pivots *float64, matrix *float64, least *float64, d int, missing *int, m int)
+DATA minusOne<>+0(SB)/8, $0xbff0000000000000
+DATA minusOne<>+8(SB)/8, $0xbff0000000000000
+DATA minusOne<>+16(SB)/8, $0xbff0000000000000
+DATA minusOne<>+24(SB)/8, $0xbff0000000000000
+GLOBL minusOne<>(SB), RODATA|NOPTR, $32
+
+// func invertAVX2(c *float64, line *float64, pivots *float64, matrix *float64, least *float64, d int, missing *int, m int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·invertAVX2(SB), NOSPLIT, $0-56
-	MOVQ m+48(FP), AX
-	SHLQ $0x05, AX
-	MOVQ c+0(FP), CX
-	MOVQ missing+40(FP), DX
-	XORQ BX, BX
-	JMP  gatherRowsTest
+TEXT ·invertAVX2(SB), NOSPLIT, $0-64
+	MOVQ  m+56(FP), AX
+	SHLQ  $0x05, AX
+	MOVQ  line+8(FP), CX
+	VPXOR Y0, Y0, Y0
+	MOVQ  c+0(FP), DX
+	MOVQ  missing+48(FP), BX
+	XORQ  SI, SI
+	JMP   gatherRowsTest
 
 gatherRows:
-	MOVQ  (DX), SI
-	SHLQ  $0x05, SI
-	MOVQ  d+32(FP), DI
-	IMULQ SI, DI
-	MOVQ  matrix+16(FP), SI
-	ADDQ  SI, DI
-	MOVQ  missing+40(FP), SI
-	XORQ  R8, R8
+	MOVQ  (BX), DI
+	SHLQ  $0x05, DI
+	MOVQ  d+40(FP), R8
+	IMULQ DI, R8
+	MOVQ  matrix+24(FP), DI
+	ADDQ  DI, R8
+	LEAQ  32(SI), DI
+	MOVQ  missing+48(FP), R9
+	XORQ  R10, R10
 	JMP   gatherTest
 
 gather:
-	MOVQ    (SI), R9
-	SHLQ    $0x05, R9
-	VMOVDQU (DI)(R9*1), Y0
-	VMOVUPD Y0, (CX)(R8*1)
-	ADDQ    $+8, SI
-	ADDQ    $+32, R8
+	MOVQ    (R9), R11
+	SHLQ    $0x05, R11
+	VMOVDQU (R8)(R11*1), Y1
+	VMOVUPD Y1, (DX)(R10*1)
+	ADDQ    $+8, R9
+	ADDQ    $+32, R10
 
 gatherTest:
-	CMPQ R8, AX
+	CMPQ R10, DI
 	JLT  gather
-	ADDQ AX, CX
-	ADDQ $+8, DX
-	ADDQ $+32, BX
+	ADDQ AX, DX
+	ADDQ $+8, BX
+	ADDQ $+32, SI
 
 gatherRowsTest:
-	CMPQ BX, AX
+	CMPQ SI, AX
 	JLT  gatherRows
-	MOVQ c+0(FP), CX
-	MOVQ missing+40(FP), DX
-	XORQ BX, BX
+	MOVQ c+0(FP), DX
+	MOVQ missing+48(FP), BX
+	XORQ SI, SI
 	JMP  pivotsTest
 
 pivots:
-	MOVQ    (DX), SI
-	SHLQ    $0x05, SI
-	VMOVDQU (CX)(BX*1), Y0
-	VMOVDQU one<>+0(SB), Y1
-	MOVQ    least+24(FP), DI
-	VMAXPD  (DI)(SI*1), Y0, Y0
-	MOVQ    pivots+8(FP), SI
-	VMOVUPD Y0, (SI)(BX*1)
-	VMOVUPD Y1, (CX)(BX*1)
-	VDIVPD  Y0, Y1, Y1
-	XORQ    SI, SI
-	JMP     scaleTest
+	MOVQ    (BX), DI
+	SHLQ    $0x05, DI
+	VMOVDQU (DX)(SI*1), Y1
+	VMOVDQU one<>+0(SB), Y2
+	MOVQ    least+32(FP), R8
+	VMAXPD  (R8)(DI*1), Y1, Y1
+	MOVQ    pivots+16(FP), DI
+	VMOVUPD Y1, (DI)(SI*1)
+	VDIVPD  Y1, Y2, Y2
+	XORQ    DI, DI
+	JMP     alongTest
 
-scale:
-	VMULPD  (CX)(SI*1), Y1, Y0
-	VMOVUPD Y0, (CX)(SI*1)
-	ADDQ    $+32, SI
+along:
+	VMOVDQU (DX)(DI*1), Y1
+	VMOVUPD Y1, (CX)(DI*1)
+	VMOVUPD Y0, (DX)(DI*1)
+	ADDQ    $+32, DI
 
-scaleTest:
-	CMPQ SI, AX
-	JLT  scale
-	MOVQ c+0(FP), SI
-	XORQ DI, DI
-	JMP  rowsTest
+alongTest:
+	CMPQ DI, SI
+	JLT  along
+	MOVQ DX, DI
+	MOVQ SI, R8
+	JMP  downTest
+
+down:
+	VMOVDQU (DI)(SI*1), Y1
+	VMOVUPD Y1, (CX)(R8*1)
+	VMOVUPD Y0, (DI)(SI*1)
+	ADDQ    AX, DI
+	ADDQ    $+32, R8
+
+downTest:
+	CMPQ    R8, AX
+	JLT     down
+	VMOVDQU minusOne<>+0(SB), Y1
+	VMOVUPD Y1, (CX)(SI*1)
+	MOVQ    c+0(FP), DI
+	XORQ    R8, R8
+	JMP     rowsTest
 
 rows:
-	CMPQ    DI, BX
-	JEQ     next
-	VMOVDQU (SI)(BX*1), Y0
-	VPXOR   Y1, Y1, Y1
-	VMOVUPD Y1, (SI)(BX*1)
-	XORQ    R8, R8
-	JMP     eliminateTest
+	VMULPD (CX)(R8*1), Y2, Y1
+	LEAQ   32(R8), R9
+	XORQ   R10, R10
+	JMP    updateTest
 
-eliminate:
-	VMOVDQU      (SI)(R8*1), Y1
-	VFNMADD231PD (CX)(R8*1), Y0, Y1
-	VMOVUPD      Y1, (SI)(R8*1)
-	ADDQ         $+32, R8
+update:
+	VMOVDQU      (DI)(R10*1), Y3
+	VFNMADD231PD (CX)(R10*1), Y1, Y3
+	VMOVUPD      Y3, (DI)(R10*1)
+	ADDQ         $+32, R10
 
-eliminateTest:
-	CMPQ R8, AX
-	JLT  eliminate
-
-next:
-	ADDQ AX, SI
-	ADDQ $+32, DI
+updateTest:
+	CMPQ R10, R9
+	JLT  update
+	ADDQ AX, DI
+	ADDQ $+32, R8
 
 rowsTest:
-	CMPQ DI, AX
+	CMPQ R8, AX
 	JLT  rows
-	ADDQ AX, CX
-	ADDQ $+8, DX
-	ADDQ $+32, BX
+	ADDQ AX, DX
+	ADDQ $+8, BX
+	ADDQ $+32, SI
 
 pivotsTest:
-	CMPQ BX, AX
+	CMPQ SI, AX
 	JLT  pivots
+	MOVQ c+0(FP), CX
+	XORQ DX, DX
+	JMP  mirrorRowsTest
+
+mirrorRows:
+	MOVQ c+0(FP), BX
+	LEAQ 32(DX), SI
+	XORQ DI, DI
+	JMP  mirrorTest
+
+mirror:
+	VSUBPD  (CX)(DI*1), Y0, Y1
+	VMOVUPD Y1, (CX)(DI*1)
+	VMOVUPD Y1, (BX)(DX*1)
+	ADDQ    AX, BX
+	ADDQ    $+32, DI
+
+mirrorTest:
+	CMPQ DI, SI
+	JLT  mirror
+	ADDQ AX, CX
+	ADDQ $+32, DX
+
+mirrorRowsTest:
+	CMPQ DX, AX
+	JLT  mirrorRows
 	VZEROUPPER
 	RET
 

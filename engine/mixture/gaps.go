@@ -44,7 +44,11 @@ func (w *gapWork) densities(dst []kernel.Lane, blk *block, m *factoredMixture) {
 	if w.blk, w.keeps = blk, len(m.fours)*blk.pairs <= mostKept; blk.runs != nil {
 		copy(resized(&w.filled, len(blk.x)), blk.x)
 		for q := range resized(&w.solved, len(m.fours)) {
-			w.solve(&w.solved[q], &m.fours[q])
+			if q > 0 && m.shape == Tied && w.keeps {
+				w.follow(&w.solved[q], &m.fours[q])
+			} else {
+				w.solve(&w.solved[q], &m.fours[q])
+			}
 		}
 	}
 	for c := range m.parts {
@@ -67,12 +71,11 @@ func (w *gapWork) densities(dst []kernel.Lane, blk *block, m *factoredMixture) {
 
 // eachRun hands each run the place of its conditional covariance.
 func (w *gapWork) eachRun(s *solvedGaps, use func(run *gapRun, conditional []kernel.Quad)) {
-	size := w.blk.pairs
+	size, longest := w.blk.pairs, len(w.blk.runs[len(w.blk.runs)-1].missing)
 	if !w.keeps {
-		longest := len(w.blk.runs[len(w.blk.runs)-1].missing)
 		size = longest * longest
 	}
-	rest := resized(&s.conditionals, size)
+	rest := resized(&s.conditionals, size+longest)
 	for i := range w.blk.runs {
 		run := &w.blk.runs[i]
 		if use(run, rest); w.keeps {
@@ -85,11 +88,7 @@ func (w *gapWork) solve(s *solvedGaps, four *kernel.Precisions) {
 	means, pivots, done := resized(&s.means, len(w.blk.gaps)), resized(&w.pivots, side*len(w.blk.gaps)), 0
 	w.eachRun(s, func(run *gapRun, conditional []kernel.Quad) {
 		four.Invert(conditional, pivots[done:], run.missing)
-		for r := run.from; r < run.to; r++ {
-			four.Expect(means, conditional, run.missing, w.blk.x, r)
-			means = means[len(run.missing):]
-		}
-		done += side * len(run.missing)
+		means, done = w.expect(means, four, run, conditional), done+side*len(run.missing)
 	})
 	kernel.Log(pivots[:done])
 	for _, run := range w.blk.runs {
@@ -102,6 +101,22 @@ func (w *gapWork) solve(s *solvedGaps, four *kernel.Precisions) {
 			peaks[0][r], peaks[1][r], peaks[2][r], peaks[3][r] = a/2-constant, b/2-constant, c/2-constant, d/2-constant
 		}
 	}
+}
+
+// follow is solve for tied components after the first four, whose conditional covariances they share.
+func (w *gapWork) follow(s *solvedGaps, four *kernel.Precisions) {
+	means := resized(&s.means, len(w.blk.gaps))
+	s.logPeaks = w.solved[0].logPeaks
+	w.eachRun(&w.solved[0], func(run *gapRun, conditional []kernel.Quad) { means = w.expect(means, four, run, conditional) })
+}
+
+// expect writes the means of a run's gaps, and returns the room after them.
+func (w *gapWork) expect(means []kernel.Quad, four *kernel.Precisions, run *gapRun, conditional []kernel.Quad) []kernel.Quad {
+	for r := run.from; r < run.to; r++ {
+		four.Expect(means, conditional, run.missing, w.blk.x, r)
+		means = means[len(run.missing):]
+	}
+	return means
 }
 
 // completed is the block as g, which is component c, sees it. It is good until the next call.
@@ -148,7 +163,11 @@ func (w *gapWork) addUncertainty(to []kernel.Scatter, m *factoredMixture, shares
 			}
 			continue
 		}
-		sums := w.spread(&w.solved[first/side], &m.fours[first/side], own)
+		solved := &w.solved[first/side]
+		if m.shape == Tied {
+			solved = &w.solved[0]
+		}
+		sums := w.spread(solved, &m.fours[first/side], own)
 		for place, scatter := range to {
 			for i := range d {
 				for j := range i + 1 {

@@ -121,15 +121,20 @@ func (f *fitter) patient(m mixture) bool {
 
 // enter scores runs of different sizes or shapes on the comparison, and keeps those that are the best of theirs.
 func (f *fitter) enter(ctx context.Context, runs []*run) error {
-	gains := func(score, old float64) bool { return score > old+1e-4*f.comparison.weight }
 	runs = slices.DeleteFunc(runs, func(r *run) bool {
 		old := f.candidate(r.k(), r.model.shape)
-		return old != nil && (spikesLast(r, old) > 0 || spikesLast(r, old) == 0 && !gains(r.promise, old.promise))
+		if old == nil || spikesLast(r, old) != 0 {
+			return old != nil && r.degenerate
+		}
+		// A gain that is small beside the trial's overfit is the same fit again, a little further on.
+		return r.promise <= old.promise+max(1e-5*f.comparison.weight, f.overfit(r.model)/20)
 	})
 	err := parallel.For(ctx, len(runs), func(_, i int) error {
 		r := runs[i]
-		if old := f.candidate(r.k(), r.model.shape); f.Iterations > 0 || old != nil && old.settled {
+		if old := f.candidate(r.k(), r.model.shape); f.Iterations > 0 {
 			return f.refine(ctx, r, nil)
+		} else if old != nil && old.settled && !old.degenerate {
+			return f.refine(ctx, r, &old.merit)
 		}
 		logLikelihood := r.logLikelihood
 		if f.comparison != f.trial {

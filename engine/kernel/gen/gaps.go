@@ -49,13 +49,21 @@ func rowOf(matrix string, column reg.Register) reg.Register {
 	return row
 }
 
+// invert sweeps the lower triangle. Each pivot's row and column are moved out to a line, with −1 for the pivot
+// itself, so that one update by that line does for every entry.
 func invert() {
-	one := number("one", 1)
-	function("invertAVX2", "func(c, pivots, matrix, least *float64, d int, missing *int, m int)")
-	width, to := inBytes(integer("m")), integer("c")
-	eachMissing("gatherRows", width, func(_, i reg.Register) {
+	one, minusOne := number("one", 1), number("minusOne", -1)
+	function("invertAVX2", "func(c, line, pivots, matrix, least *float64, d int, missing *int, m int)")
+	width, line, none := inBytes(integer("m")), integer("line"), zero()
+	through := func(a reg.Register) reg.Register {
+		end := build.GP64()
+		build.LEAQ(at(a, quad), end)
+		return end
+	}
+	to := integer("c")
+	eachMissing("gatherRows", width, func(a, i reg.Register) {
 		from := rowOf("matrix", i)
-		eachMissing("gather", width, func(b, j reg.Register) { build.VMOVUPD(load(offset(from, j)), offset(to, b)) })
+		eachMissing("gather", through(a), func(b, j reg.Register) { build.VMOVUPD(load(offset(from, j)), offset(to, b)) })
 		build.ADDQ(width, to)
 	})
 	pivotRow := integer("c")
@@ -63,28 +71,42 @@ func invert() {
 		pivot, inverse := load(offset(pivotRow, i)), load(one)
 		build.VMAXPD(offset(integer("least"), j), pivot, pivot)
 		build.VMOVUPD(pivot, offset(integer("pivots"), i))
-		build.VMOVUPD(inverse, offset(pivotRow, i))
 		build.VDIVPD(pivot, inverse, inverse)
-		eachQuad("scale", width, func(b reg.Register) {
-			scaled := build.YMM()
-			build.VMULPD(offset(pivotRow, b), inverse, scaled)
-			build.VMOVUPD(scaled, offset(pivotRow, b))
+		moveOut := func(from operand.Mem, b reg.Register) {
+			build.VMOVUPD(load(from), offset(line, b))
+			build.VMOVUPD(none, from)
+		}
+		eachQuad("along", i, func(b reg.Register) { moveOut(offset(pivotRow, b), b) })
+		row, below := copyOf(pivotRow), copyOf(i)
+		loop("down", below, width, quad, func() {
+			moveOut(offset(row, i), below)
+			build.ADDQ(width, row)
 		})
-		row := integer("c")
+		build.VMOVUPD(load(minusOne), offset(line, i))
+		row = integer("c")
 		eachQuad("rows", width, func(a reg.Register) {
-			build.CMPQ(a, i)
-			build.JEQ(operand.LabelRef("next"))
-			factor := load(offset(row, i))
-			build.VMOVUPD(zero(), offset(row, i))
-			eachQuad("eliminate", width, func(b reg.Register) {
+			factor := build.YMM()
+			build.VMULPD(offset(line, a), inverse, factor)
+			eachQuad("update", through(a), func(b reg.Register) {
 				entry := load(offset(row, b))
-				build.VFNMADD231PD(offset(pivotRow, b), factor, entry)
+				build.VFNMADD231PD(offset(line, b), factor, entry)
 				build.VMOVUPD(entry, offset(row, b))
 			})
-			build.Label("next")
 			build.ADDQ(width, row)
 		})
 		build.ADDQ(width, pivotRow)
+	})
+	row := integer("c")
+	eachQuad("mirrorRows", width, func(a reg.Register) {
+		above := integer("c")
+		eachQuad("mirror", through(a), func(b reg.Register) {
+			entry := build.YMM()
+			build.VSUBPD(offset(row, b), none, entry)
+			build.VMOVUPD(entry, offset(row, b))
+			build.VMOVUPD(entry, offset(above, a))
+			build.ADDQ(width, above)
+		})
+		build.ADDQ(width, row)
 	})
 	finish()
 }

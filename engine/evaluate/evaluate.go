@@ -3,9 +3,13 @@
 package evaluate
 
 import (
+	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/parallel"
 )
 
 // Predictions are a classifier's answers beside the truth.
@@ -84,7 +88,7 @@ type Bin struct {
 }
 
 // Evaluate scores the predictions.
-func (p *Predictions) Evaluate() (*Evaluation, error) {
+func (p *Predictions) Evaluate(ctx context.Context) (*Evaluation, error) {
 	const leastProbability = 1e-15
 	e := &Evaluation{Confusion: make([][]float64, len(p.Classes))}
 	for c := range e.Confusion {
@@ -97,7 +101,7 @@ func (p *Predictions) Evaluate() (*Evaluation, error) {
 		if w == 0 {
 			continue
 		}
-		best := Best(answer)
+		best := floats.MaxIdx(answer)
 		e.Cases += w
 		actual[truth] += w
 		predicted[best] += w
@@ -114,7 +118,7 @@ func (p *Predictions) Evaluate() (*Evaluation, error) {
 	if e.Cases == 0 {
 		return nil, i18n.Errorf("no row has a known class, so there is nothing to score")
 	}
-	e.Accuracy, e.LogLoss, e.Baseline = e.Accuracy/e.Cases, e.LogLoss/e.Cases, actual[Best(actual)]/e.Cases
+	e.Accuracy, e.LogLoss, e.Baseline = e.Accuracy/e.Cases, e.LogLoss/e.Cases, actual[floats.MaxIdx(actual)]/e.Cases
 	for _, bin := range bins {
 		if bin.Cases > 0 {
 			e.Calibration = append(e.Calibration, Bin{bin.Cases, bin.Confidence / bin.Cases, bin.Accuracy / bin.Cases})
@@ -122,12 +126,13 @@ func (p *Predictions) Evaluate() (*Evaluation, error) {
 	}
 	for c, name := range p.Classes {
 		right := e.Confusion[c][c]
-		class := Class{Name: name, Cases: actual[c], Precision: ratio(right, predicted[c]), Recall: ratio(right, actual[c]),
-			F1: ratio(2*right, actual[c]+predicted[c])}
-		class.ROC, class.AUC = p.roc(c)
-		e.Classes = append(e.Classes, class)
+		e.Classes = append(e.Classes, Class{Name: name, Cases: actual[c], Precision: ratio(right, predicted[c]), Recall: ratio(right, actual[c]),
+			F1: ratio(2*right, actual[c]+predicted[c])})
 	}
-	return e, nil
+	return e, parallel.For(ctx, len(p.Classes), func(_, c int) error {
+		e.Classes[c].ROC, e.Classes[c].AUC = p.roc(c)
+		return nil
+	})
 }
 
 // Confident returns the share of the cases whose likeliest class reaches a probability, and the accuracy
@@ -135,7 +140,7 @@ func (p *Predictions) Evaluate() (*Evaluation, error) {
 func (p *Predictions) Confident(threshold float64) (share, accuracy float64) {
 	var all, sure, right float64
 	for row, truth := range p.Truth {
-		w, best := p.weight(row), Best(p.Row(row))
+		w, best := p.weight(row), floats.MaxIdx(p.Row(row))
 		if all += w; p.Row(row)[best] >= threshold {
 			if sure += w; best == truth {
 				right += w
@@ -163,21 +168,10 @@ func ratio(part, whole float64) *float64 {
 	return new(part / whole)
 }
 
-// Best is the place of the highest value; the first wins a tie.
-func Best(values []float64) int {
-	best := 0
-	for i, value := range values {
-		if value > values[best] {
-			best = i
-		}
-	}
-	return best
-}
-
 // Softmax turns log scores into probabilities in place, and returns the log of their sum. If every score
 // is −Inf, nothing tells the classes apart, and they come out equal.
 func Softmax(scores []float64) float64 {
-	top, sum := scores[Best(scores)], 0.0
+	top, sum := scores[floats.MaxIdx(scores)], 0.0
 	for i, score := range scores {
 		if scores[i] = 1; score != top {
 			scores[i] = math.Exp(score - top)

@@ -1,6 +1,7 @@
 package evaluate_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"reflect"
@@ -14,7 +15,7 @@ import (
 func ExamplePredictions_Evaluate() {
 	p := evaluate.Predictions{Classes: []string{"no", "yes"}, Truth: []int{0, 0, 1, 1, -1},
 		Probabilities: []float64{.9, .1, .6, .4, .65, .35, .2, .8, .5, .5}}
-	e, _ := p.Evaluate()
+	e, _ := p.Evaluate(context.Background())
 	yes := e.Classes[1]
 	fmt.Printf("accuracy %.2f, log loss %.4f, confusion %v\n", e.Accuracy, e.LogLoss, e.Confusion)
 	fmt.Printf("precision %.2f, recall %.2f, AUC %.2f\n", *yes.Precision, *yes.Recall, *yes.AUC)
@@ -34,7 +35,7 @@ func TestAUCIsTheShareOfPairsInOrder(t *testing.T) {
 			copy(p.Row(row), []float64{float64(rng.IntN(3)), float64(rng.IntN(3)), 0})
 			evaluate.Softmax(p.Row(row))
 		}
-		for c, class := range testkit.Must(p.Evaluate()).Classes {
+		for c, class := range testkit.Must(p.Evaluate(t.Context())).Classes {
 			var ordered, pairs float64
 			for i, a := range p.Truth {
 				for j, b := range p.Truth {
@@ -58,11 +59,11 @@ func TestAUCIsTheShareOfPairsInOrder(t *testing.T) {
 
 func TestUndefinedFiguresAreNil(t *testing.T) {
 	p := evaluate.Predictions{Classes: []string{"a", "b"}, Truth: []int{0}, Probabilities: []float64{1, 0}}
-	if b := testkit.Must(p.Evaluate()).Classes[1]; b.Precision != nil || b.Recall != nil || b.AUC != nil {
+	if b := testkit.Must(p.Evaluate(t.Context())).Classes[1]; b.Precision != nil || b.Recall != nil || b.AUC != nil {
 		t.Errorf("got %+v", b)
 	}
 	p.Truth[0] = -1
-	if _, err := p.Evaluate(); err == nil {
+	if _, err := p.Evaluate(t.Context()); err == nil {
 		t.Error("scored no rows")
 	}
 }
@@ -74,12 +75,12 @@ func TestFoldsAreStratifiedShuffledAndSeeded(t *testing.T) {
 	for _, fold := range folds {
 		var sizes [2]int
 		for _, row := range fold.Test {
-			if sizes[classes[row]]++; slices.Contains(fold.Train, row) {
+			if sizes[classes[row]]++; slices.Contains(fold.Train(), row) {
 				t.Errorf("row %d is on both sides", row)
 			}
 		}
-		if sizes[0] < 10 || sizes[0] > 11 || sizes[1] < 2 || sizes[1] > 3 || len(fold.Train)+len(fold.Test) != len(classes) {
-			t.Errorf("a fold tests %v and trains on %d", sizes, len(fold.Train))
+		if sizes[0] < 10 || sizes[0] > 11 || sizes[1] < 2 || sizes[1] > 3 || len(fold.Train())+len(fold.Test) != len(classes) {
+			t.Errorf("a fold tests %v and trains on %d", sizes, len(fold.Train()))
 		}
 		tested = append(tested, fold.Test...)
 	}

@@ -1,6 +1,9 @@
 package evaluate
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A Curve is a ROC curve: the true positive rate against the false positive rate, from (0, 0) to (1, 1).
 type Curve struct{ FalsePositive, TruePositive []float64 }
@@ -8,20 +11,27 @@ type Curve struct{ FalsePositive, TruePositive []float64 }
 // roc returns the curve of one class against the rest, thinned for drawing, and the exact area under it,
 // in which a tie counts as half. It needs rows both in the class and outside it.
 func (p *Predictions) roc(class int) (Curve, *float64) {
-	// The curve only turns at the scores of the class's own rows, so the others need no sorting.
-	var turns []float64
+	// The curve only turns at the scores of the class's own rows, so the others need no sorting. Probabilities are in
+	// the order of their bits, which are quicker to compare.
+	score := func(row int) uint64 { return math.Float64bits(p.Probabilities[row*len(p.Classes)+class]) }
+	var turns []uint64
 	for row, truth := range p.Truth {
 		if truth == class {
-			turns = append(turns, p.Row(row)[class])
+			turns = append(turns, score(row))
 		}
 	}
-	slices.Sort(turns)
+	if slices.Sort(turns); turns == nil {
+		return Curve{}, nil
+	}
 	turns = slices.Compact(turns)
 	// Step 2i holds the scores just below turn i, and step 2i+1 those equal to it.
 	in, out := make([]float64, 2*len(turns)+1), make([]float64, 2*len(turns)+1)
 	var positives, negatives float64
 	for row, truth := range p.Truth {
-		step, equal := slices.BinarySearch(turns, p.Row(row)[class])
+		step, equal := 0, false
+		if score(row) >= turns[0] { // with many classes, most are not
+			step, equal = slices.BinarySearch(turns, score(row))
+		}
 		if step *= 2; equal {
 			step++
 		}

@@ -40,7 +40,7 @@ func (d Dirichlet) After(counts []float64) (Dirichlet, error) {
 
 // Marginal is the belief about the probability of one outcome. Its mean is the chance that it comes next.
 func (d Dirichlet) Marginal(k int) distuv.Beta {
-	return distuv.Beta{Alpha: d[k], Beta: sum(d[:k]) + sum(d[k+1:])}
+	return distuv.Beta{Alpha: d[k], Beta: floats.Sum(d[:k]) + floats.Sum(d[k+1:])}
 }
 
 // Mode is the MAP probability of an outcome, (a_k − 1) / Σ (a − 1), if the density has a single peak.
@@ -48,7 +48,7 @@ func (d Dirichlet) Mode(k int) (p float64, single bool) {
 	if slices.Min(d) < 1 || slices.Max(d) == 1 {
 		return 0, false
 	}
-	return (d[k] - 1) / (sum(d) - float64(len(d))), true
+	return (d[k] - 1) / (floats.Sum(d) - float64(len(d))), true
 }
 
 // Interval holds the probability of an outcome with the given credence, leaving equal tails.

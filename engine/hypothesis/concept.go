@@ -2,7 +2,6 @@ package hypothesis
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/credence-bn/credence/engine/i18n"
@@ -55,6 +54,9 @@ type VersionSpace struct {
 	Steps []Step
 	// Members is found by brute force, and General, the boundary G, by candidate elimination.
 	Members, General []Concept
+	// Concepts are numbered by their constraints plus 1, as digits with these place values. holds marks the members.
+	places []int
+	holds  []bool
 }
 
 // Learn finds the version space over attributes that have the given numbers of values.
@@ -71,63 +73,76 @@ func Learn(ctx context.Context, sizes []int, examples []Example) (*VersionSpace,
 	case len(examples) > MaxExamples:
 		return nil, i18n.Errorf("there are %d examples; the limit for concept learning is %d", len(examples), MaxExamples)
 	}
-	space := &VersionSpace{Steps: make([]Step, len(examples)+1)}
-	if err := space.enumerate(ctx, sizes, examples); err != nil {
-		return nil, err
+	space := &VersionSpace{Steps: make([]Step, len(examples)+1), places: make([]int, len(sizes)), holds: make([]bool, int(concepts))}
+	place := 1
+	for a, size := range slices.Backward(sizes) {
+		space.places[a], place = place, place*(size+1)
 	}
-	return space, space.eliminate(ctx, sizes, examples)
+	l := newLesson(sizes, examples)
+	space.enumerate(l)
+	return space, space.eliminate(ctx, l)
+}
+
+func (s *VersionSpace) number(c Concept) (number int) {
+	for a, demanded := range c {
+		number += (demanded + 1) * s.places[a]
+	}
+	return number
 }
 
 // enumerate tries every concept, and counts it at each step up to the first example that it gets wrong.
-func (s *VersionSpace) enumerate(ctx context.Context, sizes []int, examples []Example) error {
-	try := func(c Concept) {
-		right := slices.IndexFunc(examples, func(e Example) bool { return c.Covers(e.Values) != e.Positive })
-		if right < 0 {
-			right, s.Members = len(examples), append(s.Members, slices.Clone(c))
+func (s *VersionSpace) enumerate(l *lesson) {
+	fits := func(c Concept, covered exampleSet) bool {
+		wrong := covered.firstDifference(&l.positive)
+		if wrong >= 0 {
+			s.Steps[wrong].Consistent++
+			return false
 		}
-		s.Steps[right].Consistent++
+		s.Steps[len(l.examples)].Consistent++
+		s.Members = append(s.Members, slices.Clone(c))
+		return true
 	}
-	try(nil)
-	c := slices.Repeat(Concept{Any}, len(sizes))
-	for a := 0; a >= 0; {
-		try(c)
-		for a = len(c) - 1; a >= 0 && c[a] == sizes[a]-1; a-- {
-			c[a] = Any
+	fits(nil, exampleSet{})
+	c := make(Concept, len(l.having))
+	var try func(a int, covered exampleSet)
+	try = func(a int, covered exampleSet) {
+		if a == len(c) {
+			s.holds[s.number(c)] = fits(c, covered)
+			return
 		}
-		if a >= 0 {
-			c[a]++
-		}
-		if a < len(c)-1 && ctx.Err() != nil {
-			return ctx.Err()
+		c[a] = Any
+		try(a+1, covered)
+		for c[a] = 0; c[a] < len(l.having[a]); c[a]++ {
+			try(a+1, covered.and(&l.having[a][c[a]]))
 		}
 	}
-	for step := len(examples) - 1; step >= 0; step-- {
+	try(0, l.all)
+	for step := len(l.examples) - 1; step >= 0; step-- {
 		s.Steps[step].Consistent += s.Steps[step+1].Consistent
 	}
-	return nil
 }
 
 // eliminate is the candidate elimination algorithm, which keeps only the boundaries.
-func (s *VersionSpace) eliminate(ctx context.Context, sizes []int, examples []Example) error {
+func (s *VersionSpace) eliminate(ctx context.Context, l *lesson) error {
 	var specific Concept
-	var negatives [][]int
-	general := []Concept{slices.Repeat(Concept{Any}, len(sizes))}
+	var negatives exampleSet
+	var spare []Concept
+	general := []Concept{slices.Repeat(Concept{Any}, len(l.having))}
 	s.Steps[0].General = 1
-	for i, e := range examples {
-		if e.Positive {
+	for i, e := range l.examples {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		} else if e.Positive {
 			specific = generalise(specific, e.Values)
 			general = slices.DeleteFunc(general, func(g Concept) bool { return !g.Covers(e.Values) })
 		} else {
-			negatives = append(negatives, e.Values)
-			general = specialise(ctx, general, specific, sizes, negatives)
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
+			negatives.add(i)
+			general, spare = s.specialise(spare[:0], l, general, specific, e.Values, negatives), general
 		}
 		s.Steps[i+1].FindS, s.Steps[i+1].General = specific, len(general)
 	}
 	s.General = general
-	return nil
+	return ctx.Err()
 }
 
 // generalise is one step of Find-S: the least change to a concept that makes it cover an instance.
@@ -141,24 +156,23 @@ func generalise(c Concept, values []int) Concept {
 	return wider
 }
 
-// specialise replaces each concept that covers the last negative example with those that have one more
-// constraint, exclude it, still cover the specific boundary, and are as general as can be.
-func specialise(ctx context.Context, general []Concept, specific Concept, sizes []int, negatives [][]int) (next []Concept) {
-	excluded, seen := negatives[len(negatives)-1], map[string]bool{}
+// specialise appends the next general boundary. It replaces each concept that covers the excluded instance with those
+// that have one more constraint, exclude it, still cover the specific boundary, and are as general as can be.
+func (s *VersionSpace) specialise(next []Concept, l *lesson, general []Concept, specific Concept, excluded []int, negatives exampleSet) []Concept {
+	seen, narrower := map[int]bool{}, make(Concept, len(excluded))
 	for _, g := range general {
-		if !g.Covers(excluded) || ctx.Err() != nil {
+		if !g.Covers(excluded) {
 			next = append(next, g)
 			continue
 		}
-		for a, size := range sizes {
-			for value := range size {
+		for a, values := range l.having {
+			for value := range values {
 				if g[a] != Any || value == excluded[a] || specific != nil && specific[a] != value {
 					continue
 				}
-				narrower := slices.Clone(g)
-				narrower[a] = value
-				if key := fmt.Sprint(narrower); !seen[key] && narrower.needsEveryConstraint(negatives) {
-					next, seen[key] = append(next, narrower), true
+				copy(narrower, g)
+				if narrower[a] = value; l.needsEveryConstraint(narrower, negatives) && !seen[s.number(narrower)] {
+					next, seen[s.number(narrower)] = append(next, slices.Clone(narrower)), true
 				}
 			}
 		}
@@ -169,29 +183,15 @@ func specialise(ctx context.Context, general []Concept, specific Concept, sizes 
 	return next
 }
 
-// needsEveryConstraint reports whether dropping any one constraint would let in a negative example.
-func (c Concept) needsEveryConstraint(negatives [][]int) bool {
-	for a, demanded := range c {
-		if demanded == Any {
-			continue
-		}
-		c[a] = Any
-		needed := slices.ContainsFunc(negatives, c.Covers)
-		if c[a] = demanded; !needed {
-			return false
-		}
-	}
-	return true
-}
-
 // Vote is the share of the version space that covers an instance: its Bayes optimal probability of being
 // positive. The version space must not be empty.
 func (s *VersionSpace) Vote(values []int) float64 {
-	covering := 0
-	for _, c := range s.Members {
-		if c.Covers(values) {
-			covering++
+	covering := []int{0} // the numbers of the concepts that demand nothing but the instance's own values
+	for a, value := range values {
+		for _, number := range covering {
+			covering = append(covering, number+(value+1)*s.places[a])
 		}
 	}
-	return float64(covering) / float64(len(s.Members))
+	votes := slices.DeleteFunc(covering, func(number int) bool { return !s.holds[number] })
+	return float64(len(votes)) / float64(len(s.Members))
 }

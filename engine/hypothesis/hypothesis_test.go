@@ -113,12 +113,12 @@ func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }
 func TestLeastSquares(t *testing.T) {
 	x := []float64{10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5}
 	s := Sample{[][]float64{x}, []float64{8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68}, ones(11)}
-	r := testkit.Must(LeastSquares(s))
+	r := testkit.Must(LeastSquares(t.Context(), s))
 	expect(t, "fit", 1e-5, append(r.Weights, r.SquaredError, r.LogLikelihood), 3.0000909, 0.5000909, 13.76269, -16.84069)
 	floats.AddConst(1e9, x)
-	expect(t, "far from the origin", 1e-5, testkit.Must(LeastSquares(s)).Weights[1:], 0.5000909)
+	expect(t, "far from the origin", 1e-5, testkit.Must(LeastSquares(t.Context(), s)).Weights[1:], 0.5000909)
 	for _, other := range [][]float64{x, ones(11)} {
-		if _, err := LeastSquares(Sample{[][]float64{x, other}, s.Target, s.Weights}); err == nil {
+		if _, err := LeastSquares(t.Context(), Sample{[][]float64{x, other}, s.Target, s.Weights}); err == nil {
 			t.Errorf("the needless input %v was accepted", other)
 		}
 	}
@@ -152,5 +152,28 @@ func TestDirichlet(t *testing.T) {
 	}
 	if _, err := NewDirichlet([]float64{0, 1}); err == nil {
 		t.Error("an improper prior was accepted")
+	}
+}
+
+// Many rows are taken in blocks. At the best fit, what is left over is at right angles to every input.
+func TestFitsOfManyRowsLeaveNothingToGain(t *testing.T) {
+	const rows = 40000
+	rng, s := testkit.Rand(1), Sample{Inputs: make([][]float64, 3)}
+	for range rows {
+		shared := rng.NormFloat64()
+		for j := range s.Inputs {
+			s.Inputs[j] = append(s.Inputs[j], float64(j-1)*shared+rng.NormFloat64())
+		}
+		s.Target, s.Weights = append(s.Target, math.Floor(rng.Float64()+Sigmoid(shared))), append(s.Weights, rng.Float64())
+	}
+	line, unit := testkit.Must(LeastSquares(t.Context(), s)), testkit.Must(Train(t.Context(), s, 0, 1000))
+	for _, input := range append(s.Inputs, ones(rows)) {
+		var squares, entropy float64
+		for i, x := range input {
+			at := []float64{s.Inputs[0][i], s.Inputs[1][i], s.Inputs[2][i]}
+			squares += s.Weights[i] * x * (s.Target[i] - line.Weights.At(at...))
+			entropy += s.Weights[i] * x * (s.Target[i] - Sigmoid(unit.Weights.At(at...)))
+		}
+		expect(t, "the slopes", 1e-3, []float64{1e5 * squares, entropy}, 0, 0)
 	}
 }

@@ -214,7 +214,7 @@ func TestCrossValidationNearsTheTruthAndSeesOnlyTrainingRows(t *testing.T) {
 		}
 	}
 	_, truth := Expect(garden(), set)
-	if accuracy := Must(v.Predictions.Evaluate()).Accuracy; math.Abs(accuracy-copies/4000) > 1e-9 || math.Abs(v.LogLikelihood-truth/4000) > 0.01 {
+	if accuracy := Must(v.Predictions.Evaluate(t.Context())).Accuracy; math.Abs(accuracy-copies/4000) > 1e-9 || math.Abs(v.LogLikelihood-truth/4000) > 0.01 {
 		t.Errorf("accuracy %f, want %f; log-likelihood %f, want %f", accuracy, copies/4000, v.LogLikelihood, truth/4000)
 	}
 }

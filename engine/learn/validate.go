@@ -70,7 +70,7 @@ func CrossValidate(ctx context.Context, data *table.Table, target string, k int,
 	var mu sync.Mutex
 	done := 0
 	err = parallel.For(ctx, len(folds), func(_, i int) error {
-		net, err := train(ctx, data.Subset(folds[i].Train))
+		net, err := train(ctx, data.Subset(folds[i].Train()))
 		if err != nil {
 			return err
 		}

@@ -4,11 +4,9 @@ package naive
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/i18n"
@@ -54,13 +52,6 @@ type Model struct {
 type Categorical struct {
 	cases.Variable
 	Counts [][]float64 `json:"counts"`
-}
-
-// A Gaussian column has a mean and a standard deviation for each class.
-type Gaussian struct {
-	Name       string    `json:"name"`
-	Means      []float64 `json:"means"`
-	Deviations []float64 `json:"deviations"`
 }
 
 // Check says why the data is not worth training on, if it is not.
@@ -121,62 +112,6 @@ func countStates(data Data, v int) Categorical {
 		}
 	}
 	return column
-}
-
-// fitGaussian finds each class's mean and deviation by maximum likelihood. A class with one value takes
-// the whole column's deviation, and one with none takes its mean too. No deviation is below that of
-// rounding to the column's finest step, so a class that is constant in the column cannot veto on a hair.
-func fitGaussian(data Data, column Numbers) (Gaussian, error) {
-	classes := len(data.Variables[0].States)
-	values, weights := make([][]float64, classes), make([][]float64, classes)
-	for row, class := range data.Columns[0] {
-		if x, w := column.Values[row], data.Weight(row); class != cases.Gap && !math.IsNaN(x) && w > 0 {
-			values[class], weights[class] = append(values[class], x), append(weights[class], w)
-		}
-	}
-	g := Gaussian{column.Name, make([]float64, classes), slices.Repeat([]float64{1}, classes)}
-	all := slices.Concat(values...)
-	if len(all) == 0 {
-		return g, nil
-	}
-	mean, deviation := stat.PopMeanStdDev(all, slices.Concat(weights...))
-	if floats.Min(all) == floats.Max(all) {
-		g.Means = slices.Repeat(all[:1], classes)
-		return g, nil
-	} else if !(deviation > 0) || math.IsInf(deviation, 1) {
-		return g, i18n.Errorf("the numbers in the column %q are too large or too small to model", column.Name)
-	}
-	least := max(finestStep(all)/math.Sqrt(12), 1e-6*deviation)
-	for c := range classes {
-		g.Means[c], g.Deviations[c] = mean, deviation
-		if len(values[c]) > 0 {
-			own := 0.0
-			if g.Means[c], own = stat.PopMeanStdDev(values[c], weights[c]); len(values[c]) > 1 || weights[c][0] > 1 {
-				g.Deviations[c] = least
-			}
-			if own > least {
-				g.Deviations[c] = own
-			}
-		}
-	}
-	return g, nil
-}
-
-// finestStep is the least distance between unequal values in a sample of them.
-func finestStep(values []float64) float64 {
-	const sampleSize = 2000
-	var sample []float64
-	for i := 0; i < len(values); i += 1 + len(values)/sampleSize {
-		sample = append(sample, values[i])
-	}
-	slices.Sort(sample)
-	step := 0.0
-	for i := 1; i < len(sample); i++ {
-		if gap := sample[i] - sample[i-1]; gap > 0 && (step == 0 || gap < step) {
-			step = gap
-		}
-	}
-	return step
 }
 
 // Distribution is P(state | class) in a categorical column, by the m-estimate (n_state + m/states) / (n + m).

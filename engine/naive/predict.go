@@ -3,8 +3,7 @@ package naive
 import (
 	"context"
 	"math"
-
-	"gonum.org/v1/gonum/floats"
+	"slices"
 
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/evaluate"
@@ -15,7 +14,7 @@ import (
 func (m *Model) Predict(ctx context.Context, data Data) (*evaluate.Predictions, error) {
 	// A probability of 0 counts as leastProbability, so that a row which every class rules out goes to the
 	// class with the fewest objections.
-	const chunk, leastProbability, farthest = 1024, 1e-300, 1e100
+	const chunk, leastProbability = 1024, 1e-300
 	classes := len(m.Sizes)
 	if err := evaluate.CheckSize(data.Rows, classes); err != nil {
 		return nil, err
@@ -36,26 +35,23 @@ func (m *Model) Predict(ctx context.Context, data Data) (*evaluate.Predictions, 
 	logPrior := logEach(m.Prior())
 	p := evaluate.NewPredictions(m.Class.States, data.Labels(), data.Weights)
 	return p, parallel.For(ctx, parallel.Chunks(data.Rows, chunk), func(_, part int) error {
-		densities := make([]float64, classes)
-		for row, end := parallel.Span(data.Rows, chunk, part); row < end; row++ {
-			scores := p.Row(row)
-			copy(scores, logPrior)
-			for v, table := range logs {
-				if state := data.Columns[v+1][row]; state != cases.Gap {
-					floats.Add(scores, table[int(state)*classes:][:classes])
+		from, to := parallel.Span(data.Rows, chunk, part)
+		scores := p.Probabilities[from*classes : to*classes]
+		for row := range slices.Chunk(scores, classes) {
+			copy(row, logPrior)
+		}
+		for v, table := range logs {
+			for row, state := range data.Columns[v+1][from:to] {
+				for c := 0; c < classes && state != cases.Gap; c++ {
+					scores[row*classes+c] += table[int(state)*classes+c]
 				}
 			}
-			for v, g := range m.Numeric {
-				if x := data.Numeric[v].Values[row]; !math.IsNaN(x) {
-					for c := range densities {
-						z := min(math.Abs(x-g.Means[c])/g.Deviations[c], farthest)
-						densities[c] = -z*z/2 - logDeviations[v][c]
-					}
-					floats.AddConst(-floats.Max(densities), densities) // or an outlier would swamp the other columns' digits
-					floats.Add(scores, densities)
-				}
-			}
-			evaluate.Softmax(scores)
+		}
+		for v, g := range m.Numeric {
+			g.addLogDensities(scores, data.Numeric[v].Values[from:to], logDeviations[v])
+		}
+		for row := range slices.Chunk(scores, classes) {
+			evaluate.Softmax(row)
 		}
 		return nil
 	})

@@ -3,7 +3,7 @@ package text
 import (
 	"math"
 
-	"github.com/credence-bn/credence/engine/evaluate"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A calibration makes P(class) proportional to exp(Evidence × evidence + Prior × ln prior). Naive Bayes
@@ -54,7 +54,7 @@ func (h heldOut) fitness(k calibration) fitness {
 		evidence := h.evidence[row*classes : (row+1)*classes]
 		copy(scores, evidence)
 		k.apply(scores, h.logPrior)
-		best := evaluate.Best(scores)
+		best := floats.MaxIdx(scores)
 		if best == truth {
 			f.right++
 		}

@@ -34,9 +34,9 @@ func (m *Model) Explain(text string) Explanation {
 	terms := b.bag(text)
 	amounts, scores := m.amounts(nil, terms), make([]float64, len(m.Classes))
 	m.score(scores, terms, amounts)
-	e := Explanation{Probabilities: slices.Clone(scores), Winner: evaluate.Best(scores)}
+	e := Explanation{Probabilities: slices.Clone(scores), Winner: floats.MaxIdx(scores)}
 	evaluate.Softmax(e.Probabilities)
-	if e.RunnerUp = evaluate.Best(slices.Delete(slices.Clone(scores), e.Winner, e.Winner+1)); e.RunnerUp >= e.Winner {
+	if e.RunnerUp = floats.MaxIdx(slices.Delete(slices.Clone(scores), e.Winner, e.Winner+1)); e.RunnerUp >= e.Winner {
 		e.RunnerUp++
 	}
 	for at, w := range b.numbers {

@@ -170,7 +170,7 @@ func TestCluesAddUpToTheVerdict(t *testing.T) {
 
 func TestTheDefaultIsCalibrated(t *testing.T) {
 	overconfidence := func(method Method) float64 {
-		e := testkit.Must(testkit.Must(Validate(t.Context(), topics(2, 1000, 4, 5), Settings{Method: method}, 2)).Evaluate())
+		e := testkit.Must(testkit.Must(Validate(t.Context(), topics(2, 1000, 4, 5), Settings{Method: method}, 2)).Evaluate(t.Context()))
 		gap := 0.0
 		for _, bin := range e.Calibration {
 			gap += (bin.Confidence - bin.Accuracy) * bin.Cases / e.Cases
@@ -185,7 +185,7 @@ func TestTheDefaultIsCalibrated(t *testing.T) {
 func TestValidationLearnsNothingFromRandomLabels(t *testing.T) {
 	corpus := topics(3, 600, 2, 1)
 	testkit.Rand(1).Shuffle(600, func(i, j int) { corpus.Labels[i], corpus.Labels[j] = corpus.Labels[j], corpus.Labels[i] })
-	if e := testkit.Must(testkit.Must(Validate(t.Context(), corpus, Settings{Method: Auto}, 3)).Evaluate()); e.Accuracy > e.Baseline+.03 {
+	if e := testkit.Must(testkit.Must(Validate(t.Context(), corpus, Settings{Method: Auto}, 3)).Evaluate(t.Context())); e.Accuracy > e.Baseline+.03 {
 		t.Errorf("accuracy %v against %v", e.Accuracy, e.Baseline)
 	}
 }
@@ -201,7 +201,7 @@ func TestUnlabelledDocumentsHelp(t *testing.T) {
 		for d := range test.Texts {
 			answers.Probabilities(p.Row(d), d)
 		}
-		return testkit.Must(p.Evaluate()).Accuracy
+		return testkit.Must(p.Evaluate(t.Context())).Accuracy
 	}
 	for _, method := range []Method{Multinomial, Auto} {
 		if without, with := accuracy(Settings{Method: method}), accuracy(Settings{Method: method, Unlabelled: 1}); with < without+.1 {
@@ -303,7 +303,7 @@ func TestPairsAreChosenWhereOrderMatters(t *testing.T) {
 	corpus.Texts, corpus.Labels = slices.Repeat(corpus.Texts, 20), slices.Repeat(corpus.Labels, 20)
 	settings := Settings{Method: Auto, TryPairs: true}
 	m := testkit.Must(Decode(testkit.Must(testkit.Must(Train(t.Context(), corpus, settings)).Encode())))
-	e := testkit.Must(testkit.Must(Validate(t.Context(), corpus, settings, 4)).Evaluate())
+	e := testkit.Must(testkit.Must(Validate(t.Context(), corpus, settings, 4)).Evaluate(t.Context()))
 	if p := m.Explain("A man bites.").Probabilities; p[1] < .8 || e.Accuracy < 1 {
 		t.Errorf("%+v gives %v, and accuracy %v", m.Recipe, p, e.Accuracy)
 	}

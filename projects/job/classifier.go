@@ -2,11 +2,14 @@ package job
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/evaluate"
@@ -39,8 +42,8 @@ type ConfidentScores struct {
 	Accuracy float64 `json:"accuracy"`
 }
 
-func (c Caution) score(p *evaluate.Predictions) (Scores, Report, error) {
-	all, err := p.Evaluate()
+func (c Caution) score(ctx context.Context, p *evaluate.Predictions) (Scores, Report, error) {
+	all, err := p.Evaluate(ctx)
 	if err = cmp.Or(c.check(), err); err != nil {
 		return Scores{}, Report{}, err
 	}
@@ -57,8 +60,8 @@ func (c Caution) score(p *evaluate.Predictions) (Scores, Report, error) {
 }
 
 // scored is the result of a job that only tests.
-func (c Caution) scored(p *evaluate.Predictions, notes []string) (*Result, error) {
-	scores, report, err := c.score(p)
+func (c Caution) scored(ctx context.Context, p *evaluate.Predictions, notes []string) (*Result, error) {
+	scores, report, err := c.score(ctx, p)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +72,7 @@ func (c Caution) scored(p *evaluate.Predictions, notes []string) (*Result, error
 func (c Caution) verdicts(p *evaluate.Predictions, skip func(row int) bool) []*table.Column {
 	classes, confidences := cases.Gaps(len(p.Truth)), slices.Repeat([]float64{math.NaN()}, len(p.Truth))
 	for row := range classes {
-		if best := evaluate.Best(p.Row(row)); !skip(row) {
+		if best := floats.MaxIdx(p.Row(row)); !skip(row) {
 			if confidences[row] = sixPlaces(p.Row(row)[best]); p.Row(row)[best] >= c.Threshold {
 				classes[row] = cases.State(best)
 			}
@@ -93,8 +96,8 @@ type Training struct {
 }
 
 // addHeldOut puts what cross-validation found before the rest of a result.
-func (t *Training) addHeldOut(result *Result, data *table.Table, p *evaluate.Predictions) error {
-	scores, report, err := Caution{}.score(p)
+func (t *Training) addHeldOut(ctx context.Context, result *Result, data *table.Table, p *evaluate.Predictions) error {
+	scores, report, err := Caution{}.score(ctx, p)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/hypothesis"
 	"github.com/credence-bn/credence/engine/i18n"
@@ -143,10 +145,7 @@ func (j *Beta) Run(_ context.Context, in Inputs, _ func(Progress)) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	total := 0.0
-	for _, count := range seen.counts {
-		total += count
-	}
+	total := floats.Sum(seen.counts)
 	sheet := Sheet{Header: []string{i18n.T("Outcome"), i18n.T("Count"), i18n.T("Maximum likelihood"), "MAP", i18n.T("Posterior mean"), i18n.T("95%% interval")}}
 	report := Report{Facts: []Fact{{i18n.Mark("Prior"), dirichletName(prior)}, {i18n.Mark("Observations"), shortNumber(total)}, {i18n.Mark("Posterior"), dirichletName(posterior)}}}
 	var beliefs []outcomeBelief

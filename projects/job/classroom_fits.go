@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/hypothesis"
 	"github.com/credence-bn/credence/engine/i18n"
@@ -78,15 +80,11 @@ func readFitting(t *table.Table, target *table.Column, targets []float64, names 
 		f.notes = append(f.notes, i18n.T("Rows left out because they have gaps: %d.", t.Rows()-len(rows)))
 	}
 	for i, c := range columns {
-		for power := 1; power <= degree; power++ {
-			term, values := c.Name(), cases.Pick(inputs[i], rows)
-			if power > 1 {
-				term += "^" + strconv.Itoa(power)
-				for row, x := range values {
-					values[row] = math.Pow(x, float64(power))
-				}
-			}
-			f.terms, f.Inputs = append(f.terms, term), append(f.Inputs, values)
+		x := cases.Pick(inputs[i], rows)
+		f.terms, f.Inputs = append(f.terms, c.Name()), append(f.Inputs, x)
+		for power := 2; power <= degree; power++ {
+			f.terms = append(f.terms, c.Name()+"^"+strconv.Itoa(power))
+			f.Inputs = append(f.Inputs, floats.MulTo(make([]float64, len(x)), x, f.Inputs[len(f.Inputs)-1]))
 		}
 	}
 	return f, nil
@@ -128,7 +126,7 @@ func (f *fitting) fitChart(xLabel, yLabel string, x []float64, curve func(float6
 }
 
 // Run implements Job.
-func (j *LeastSquares) Run(_ context.Context, in Inputs, _ func(Progress)) (*Result, error) {
+func (j *LeastSquares) Run(ctx context.Context, in Inputs, _ func(Progress)) (*Result, error) {
 	if j.Degree < 1 || j.Degree > maxDegree {
 		return nil, i18n.Errorf("the degree must be from 1 to %d", maxDegree)
 	}
@@ -142,7 +140,7 @@ func (j *LeastSquares) Run(_ context.Context, in Inputs, _ func(Progress)) (*Res
 	if err != nil {
 		return nil, err
 	}
-	fit, err := hypothesis.LeastSquares(f.Sample)
+	fit, err := hypothesis.LeastSquares(ctx, f.Sample)
 	if err != nil {
 		return nil, err
 	}

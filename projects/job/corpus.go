@@ -124,7 +124,9 @@ func (c CorpusColumns) read(t *table.Table) (*corpus, error) {
 	if t.Weights() != nil {
 		found.notes = append(found.notes, i18n.T("Text classifiers take no weights: each document counts once."))
 	}
-	found.notes = append(found.notes, labels.Notes()...)
+	if labels.Used() { // else its note is that networks leave it out
+		found.notes = append(found.notes, labels.Notes()...)
+	}
 	return found, nil
 }
 

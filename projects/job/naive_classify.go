@@ -61,7 +61,7 @@ func (j *EvaluateNaive) Run(ctx context.Context, in Inputs, _ func(Progress)) (*
 	if err != nil {
 		return nil, err
 	}
-	return j.scored(p, append(notes, more...))
+	return j.scored(ctx, p, append(notes, more...))
 }
 
 // answerRows finds the model's columns in a table by name, and predicts its rows. Those that are absent are gaps.

@@ -86,7 +86,7 @@ func (s NaiveSettings) validate(ctx context.Context, t *table.Table, whole naive
 	}
 	for f, fold := range folds {
 		progress(float64(f) / float64(len(folds)))
-		data, _, err := s.code(ctx, t.Subset(fold.Train), class.Name)
+		data, _, err := s.code(ctx, t.Subset(fold.Train()), class.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -142,7 +142,7 @@ func (j *TrainNaive) Run(ctx context.Context, in Inputs, progress func(Progress)
 	if j.Folds != 0 {
 		predictions, err := j.validate(ctx, t, data, j.Folds, during(progress, i18n.T("Testing on held-out rows"), 0, 1))
 		if err == nil {
-			err = summary.addHeldOut(result, t, predictions)
+			err = summary.addHeldOut(ctx, result, t, predictions)
 		}
 		if err != nil {
 			return nil, err
@@ -202,5 +202,5 @@ func (j *ValidateNaive) Run(ctx context.Context, in Inputs, progress func(Progre
 	if err != nil {
 		return nil, err
 	}
-	return j.scored(predictions, notes)
+	return j.scored(ctx, predictions, notes)
 }

@@ -49,7 +49,7 @@ func (j *Predict) Run(ctx context.Context, in Inputs, progress func(Progress)) (
 		Table: table.New(slices.Concat(in.Data.AsSpelled().Columns(), predictionColumns(set, target, prediction))...)}
 	summary := predictSummary{rowsSummary: rowsSummary{set.Rows, prediction.Approximate, len(prediction.Impossible)}}
 	if slices.ContainsFunc(set.Columns[target], func(state cases.State) bool { return state != cases.Gap }) {
-		if summary.Evaluation, err = scorePrediction(set, target, prediction); err != nil {
+		if summary.Evaluation, err = scorePrediction(ctx, set, target, prediction); err != nil {
 			return nil, err
 		}
 		result.Report = EvaluationReport(summary.Evaluation)
@@ -97,7 +97,7 @@ func probabilityColumn(name string, probabilities []float64) *table.Column {
 	return table.NumericColumn(name, probabilities)
 }
 
-func scorePrediction(set *cases.Set, target int, prediction *infer.Prediction) (*evaluate.Evaluation, error) {
+func scorePrediction(ctx context.Context, set *cases.Set, target int, prediction *infer.Prediction) (*evaluate.Evaluation, error) {
 	truth := make([]int, set.Rows)
 	for row, state := range set.Columns[target] {
 		if truth[row] = int(state); state == cases.Gap {
@@ -108,7 +108,7 @@ func scorePrediction(set *cases.Set, target int, prediction *infer.Prediction) (
 	for row := range truth {
 		copy(scored.Row(row), prediction.Row(row))
 	}
-	return scored.Evaluate()
+	return scored.Evaluate(ctx)
 }
 
 func exceptionNotes(e infer.Exceptions) (notes []string) {

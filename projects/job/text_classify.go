@@ -51,7 +51,7 @@ func (j *EvaluateText) Run(ctx context.Context, in Inputs, _ func(Progress)) (*R
 	if err != nil {
 		return nil, err
 	}
-	return j.scored(predictions, slices.Concat(c.notes, notes, more))
+	return j.scored(ctx, predictions, slices.Concat(c.notes, notes, more))
 }
 
 func answerTexts(ctx context.Context, saved *Model, texts []string) (answers *text.Answers, p *evaluate.Predictions, notes []string, err error) {

@@ -133,7 +133,7 @@ func (j *TrainText) Run(ctx context.Context, in Inputs, progress func(Progress))
 		settings.Progress = during(progress, i18n.T("Testing on held-out documents"), share, 1)
 		predictions, err := text.Validate(ctx, c.Corpus, settings, j.Folds)
 		if err == nil {
-			err = summary.addHeldOut(result, in.Data, predictions)
+			err = summary.addHeldOut(ctx, result, in.Data, predictions)
 		}
 		if err != nil {
 			return nil, err
@@ -213,5 +213,5 @@ func (j *ValidateText) Run(ctx context.Context, in Inputs, progress func(Progres
 	if err != nil {
 		return nil, err
 	}
-	return j.scored(predictions, c.notes)
+	return j.scored(ctx, predictions, c.notes)
 }

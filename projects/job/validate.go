@@ -44,7 +44,7 @@ func (j *Validate) Run(ctx context.Context, in Inputs, progress func(Progress)) 
 	if err != nil {
 		return nil, err
 	}
-	evaluation, err := v.Predictions.Evaluate()
+	evaluation, err := v.Predictions.Evaluate(ctx)
 	if err != nil {
 		return nil, err
 	}

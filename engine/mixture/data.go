@@ -20,10 +20,10 @@ type Data struct {
 
 // The limits.
 const (
-	MaxColumns    = 500
+	MaxColumns    = 1024
 	MaxComponents = 1000
 	// maxEntries bounds the entries of all covariance matrices together.
-	maxEntries = 1 << 23
+	maxEntries = 1 << 24
 	// Between these magnitudes a variance is still an ordinary floating-point number.
 	largest, smallest = 1e140, 1e-140
 )

@@ -150,3 +150,42 @@ func BenchmarkSearch(b *testing.B) {
 		fit(b, data, Settings{})
 	}
 }
+
+func TestTheShortCutForTiedComponentsChangesNothing(t *testing.T) {
+	rng := testkit.Rand(5)
+	data := blobs(rng, 700, 37, 5, 0.5)
+	for range 700 {
+		data.Weights = append(data.Weights, rng.Float64())
+	}
+	f := testkit.Must(newFitter(t.Context(), data, Settings{K: 5}))
+	tied := testkit.Must(f.partition(t.Context(), f.all, f.all.seeds(nil, 5, rng), Tied))
+	short, got, _ := f.all.expect(t.Context(), tied)
+	long, want, _ := f.all.expect(t.Context(), mixture{Full, tied.parts})
+	if short.all == nil || long.all != nil {
+		t.Fatal("both went the same way")
+	}
+	near(t, "the log-likelihood", got, want, 1e-8)
+	if !floats.EqualApprox(flatten(f.maximise(tied, short)), flatten(f.maximise(tied, long)), 1e-11) {
+		t.Error("the updates differ")
+	}
+}
+
+// So many gaps leave no room to keep each row's conditional covariance from the densities to the sums.
+func TestAnUpdateWithManyGapsIsTheSumOfItsRows(t *testing.T) {
+	rng := testkit.Rand(6)
+	whole := blobs(rng, 240, 60, 5, 1)
+	data := whole.withGaps(rng, 0.6)
+	f := testkit.Must(newFitter(t.Context(), whole, Settings{K: 5}))
+	for _, shape := range []Shape{Tied, Full} {
+		m := f.reshaped(testkit.Must(f.partition(t.Context(), f.all, f.all.seeds(nil, 5, rng), Tied)), shape)
+		product := func(rows []int32) float64 {
+			sums, logLikelihood, _ := testkit.Must(newBatch(t.Context(), data, rows, f.units)).expect(t.Context(), m)
+			return logLikelihood + *sums.parts[4].Product(7, 3) + *sums.parts[0].Product(9, 9)
+		}
+		sum := 0.0
+		for rows := range slices.Chunk(data.counted(), 10) {
+			sum += product(rows)
+		}
+		near(t, string(shape), product(data.counted()), sum, 1e-8)
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/credence-bn/credence/engine/em"
 	"github.com/credence-bn/credence/engine/i18n"
@@ -26,8 +25,8 @@ type Settings struct {
 	Seed       uint64
 }
 
-// DefaultMaxK is the most components that BIC chooses from, unless Settings say otherwise.
-const DefaultMaxK = 20
+// defaultMaxK is the most components that BIC chooses from, unless Settings say otherwise.
+const defaultMaxK = 20
 
 // Progress is told of each number of components tried, and then of each step of the final fit.
 type Progress struct {
@@ -44,6 +43,8 @@ type Outcome struct {
 	Stop em.Reason
 	// Degenerate is whether the model has a spike, as it can when the settings leave no other choice.
 	Degenerate bool
+	// AtLimit is whether BIC chose the most components that it was allowed.
+	AtLimit bool
 }
 
 // A fitter holds what all the runs of one fit share.
@@ -63,8 +64,8 @@ type fitter struct {
 	candidates []*run
 	// restarted has the sizes that have had their fresh starts.
 	restarted map[int]bool
-	// tried has the division that was found for each membership.
-	tried sync.Map
+	// divisions remembers those that have been tried.
+	divisions map[membership]division
 }
 
 // Fit fits a mixture. If it is cancelled it returns the best so far, if there is one. progress may be nil.
@@ -101,7 +102,7 @@ func Fit(ctx context.Context, data Data, settings Settings, progress func(Progre
 	for _, c := range f.candidates {
 		model.Candidates = append(model.Candidates, Candidate{c.k(), c.model.shape, c.comparedBIC, c.degenerate})
 	}
-	return &Outcome{model, best.stop, best.degenerate}, nil
+	return &Outcome{model, best.stop, best.degenerate, f.K == 0 && best.k() > 1 && best.k() == f.most()}, nil
 }
 
 func (s Settings) check(rows, d int) error {
@@ -139,7 +140,7 @@ func newFitter(ctx context.Context, data Data, settings Settings) (f *fitter, er
 	if err := settings.check(len(rows), d); err != nil {
 		return nil, err
 	}
-	f = &fitter{Settings: settings, restarted: map[int]bool{}}
+	f = &fitter{Settings: settings, restarted: map[int]bool{}, divisions: map[membership]division{}}
 	if f.units, f.grain, err = data.measure(ctx, rows, f.Shape.comparesColumns()); err != nil {
 		return nil, err
 	}
@@ -177,8 +178,12 @@ func newFitter(ctx context.Context, data Data, settings Settings) (f *fitter, er
 }
 
 func (f *fitter) fitWhole(ctx context.Context) error {
-	start := around([][]float64{make([]float64, f.all.d)}, Full, 1)
-	result, err := f.problem(f.trial, Full).Run(ctx, start, em.Settings{Iterations: 20, Tolerance: 1e-4 * f.trial.weight}, nil)
+	start := around([][]float64{make([]float64, f.all.d)}, Tied, 1)
+	settings := em.Settings{Iterations: 1}
+	if f.trial.gaps {
+		settings = em.Settings{Iterations: 20, Tolerance: 1e-4 * f.trial.weight}
+	}
+	result, err := f.problem(f.trial, Tied).Run(ctx, start, settings, nil)
 	if err != nil {
 		return err
 	}

@@ -68,9 +68,12 @@ func (g grain) merged(m mixture, from, to int) mixture {
 
 // A division is two components fitted to the rows of one, and the log-likelihood that they gain on it.
 type division struct {
-	place  int
 	halves []gaussian
 	gain   float64
+}
+
+func (b *batch) beats(d, other division) bool {
+	return d.halves != nil && (other.halves == nil || b.compareScores(d.gain, other.gain) < 0)
 }
 
 // A membership stands for the rows of a component.
@@ -80,32 +83,41 @@ type membership struct {
 	hash  uint64
 }
 
-// divisions tries to divide each component, and lists those that can be, the most gainful first. Each is tried on
-// its own rows alone (Verbeek, Vlassis and Kröse, 2003), so all of them together cost what a fit of two does.
-func (f *fitter) divisions(ctx context.Context, m mixture) ([]division, error) {
+// grown lists the mixture with its most gainful division made, or nothing if no component can be divided. Each is tried
+// on its own rows alone (Verbeek, Vlassis and Kröse, 2003), so all of them together cost what a fit of two does.
+func (f *fitter) grown(ctx context.Context, m mixture) ([]mixture, error) {
 	members, err := f.deal(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	all := make([]division, len(m.parts))
+	all, keys := make([]division, len(m.parts)), make([]membership, len(m.parts))
 	err = parallel.For(ctx, len(all), func(_, c int) (err error) {
 		// A component that lies apart from the others keeps the same rows from one fit to the next.
-		key := membership{m.shape, len(members[c]), 0}
+		keys[c] = membership{m.shape, len(members[c]), 0}
 		for _, row := range members[c] {
-			key.hash = key.hash*0x9e3779b97f4a7c15 + uint64(row)
+			keys[c].hash = keys[c].hash*0x9e3779b97f4a7c15 + uint64(row)
 		}
-		if known, ok := f.tried.Load(key); ok {
-			all[c] = known.(division)
-		} else if len(members[c]) > 1 {
+		var known bool
+		if all[c], known = f.divisions[keys[c]]; !known && len(members[c]) > 1 {
 			all[c], err = f.divide(ctx, m, c, members[c])
-			f.tried.Store(key, all[c])
 		}
-		all[c].place = c
 		return err
 	})
-	all = slices.DeleteFunc(all, func(d division) bool { return d.halves == nil })
-	slices.SortStableFunc(all, func(a, b division) int { return f.trial.compareScores(a.gain, b.gain) })
-	return all, err
+	best := 0
+	for c, d := range all {
+		if f.divisions[keys[c]] = d; f.trial.beats(d, all[best]) {
+			best = c
+		}
+	}
+	if err != nil || all[best].halves == nil {
+		return nil, err
+	}
+	halves := slices.Clone(all[best].halves)
+	for i := range halves {
+		halves[i].weight *= m.parts[best].weight
+	}
+	m.parts = slices.Concat(m.parts[:best], halves, m.parts[best+1:])
+	return []mixture{f.reshaped(m, m.shape)}, nil
 }
 
 // deal gives each row of the trial to a component, drawn by its probability.
@@ -151,7 +163,12 @@ func (f *fitter) divide(ctx context.Context, m mixture, c int, rows []int32) (be
 		if len(centres) < 2 {
 			break
 		}
-		start, err := f.partition(ctx, b, centres, m.shape, i == 0)
+		if i == 0 {
+			if centres, err = f.kMeans(ctx, b, centres); err != nil {
+				return best, err
+			}
+		}
+		start, err := f.partition(ctx, b, centres, m.shape)
 		if err != nil {
 			return best, err
 		}
@@ -159,20 +176,9 @@ func (f *fitter) divide(ctx context.Context, m mixture, c int, rows []int32) (be
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return best, err
 		}
-		gain := two.Objective - one.Objective
-		if (best.halves == nil || b.compareScores(gain, best.gain) < 0) && !f.degenerate(two.Model, b.size(), f.whole) {
-			best = division{c, two.Model.parts, gain}
+		if found := (division{two.Model.parts, two.Objective - one.Objective}); b.beats(found, best) && !f.degenerate(two.Model, b.size(), f.whole) {
+			best = found
 		}
 	}
 	return best, nil
-}
-
-// divided replaces a component by its halves.
-func (g grain) divided(m mixture, d division) mixture {
-	halves := slices.Clone(d.halves)
-	for i := range halves {
-		halves[i].weight *= m.parts[d.place].weight
-	}
-	m.parts = slices.Concat(m.parts[:d.place], halves, m.parts[d.place+1:])
-	return g.reshaped(m, m.shape)
 }

@@ -70,20 +70,13 @@ func (f *fitter) overfit(m mixture) float64 {
 	return float64(m.parameters()) / 2 * perRow * f.comparison.weight
 }
 
-// A start makes a model for EM to begin from, or none.
-type start func() ([]mixture, error)
-
 // race runs EM on the trial from each start, for as long as it might take the lead. Those that beat the candidate of
 // their size and shape replace it.
-func (f *fitter) race(ctx context.Context, starts []start) error {
+func (f *fitter) race(ctx context.Context, starts []mixture) error {
 	scale := f.comparison.weight / f.trial.weight
 	runs := make([]*run, len(starts))
 	err := parallel.For(ctx, len(starts), func(_, i int) error {
-		models, err := starts[i]()
-		if len(models) == 0 || err != nil {
-			return err
-		}
-		r := &run{start: models[0], model: models[0]}
+		r := &run{start: starts[i], model: starts[i]}
 		settings := em.Settings{Iterations: 40, Tolerance: 2e-4 * f.trial.weight, Horizon: horizon}
 		if f.small() {
 			settings.Iterations, settings.Tolerance = 200, 2e-5*f.trial.weight
@@ -92,18 +85,22 @@ func (f *fitter) race(ctx context.Context, starts []start) error {
 		if !f.patient(r.model) {
 			settings.Rival = new((f.leader().promise+cost)/scale + f.trial.logScale)
 		}
-		err = f.advance(ctx, r, f.trial, settings, false)
+		err := f.advance(ctx, r, f.trial, settings, false)
 		r.promise, runs[i] = r.logLikelihood*scale-cost, r
 		return cmp.Or(err, ctx.Err())
 	})
 	if err != nil {
 		return err
 	}
-	runs = slices.DeleteFunc(runs, func(r *run) bool { return r == nil })
-	winners := slices.DeleteFunc(slices.Clone(runs), func(r *run) bool {
-		rivals := slices.DeleteFunc(slices.Clone(runs), func(o *run) bool { return o.k() != r.k() || o.model.shape != r.model.shape })
-		return slices.MinFunc(rivals, f.byPromise) != r
-	})
+	var winners []*run
+	for _, r := range runs {
+		at := slices.IndexFunc(winners, func(o *run) bool { return o.k() == r.k() && o.model.shape == r.model.shape })
+		if at < 0 {
+			winners = append(winners, r)
+		} else if f.byPromise(r, winners[at]) < 0 {
+			winners[at] = r
+		}
+	}
 	return f.enter(ctx, winners)
 }
 

@@ -39,6 +39,11 @@ func (f *fitter) advance(ctx context.Context, r *run, on *batch, settings em.Set
 		}
 		from, steps, settings = r.start, nil, em.Settings{Iterations: f.Iterations, Exact: true}
 	}
+	// One update fits a single component to complete rows exactly.
+	direct := f.Iterations == 0 && r.k() == 1 && !on.gaps
+	if direct {
+		settings.Iterations = min(settings.Iterations, 1)
+	}
 	done := 0
 	if len(steps) > 0 {
 		done = steps[len(steps)-1].Iteration
@@ -64,6 +69,9 @@ func (f *fitter) advance(ctx context.Context, r *run, on *batch, settings em.Set
 	}
 	r.steps = slices.DeleteFunc(steps, func(s step) bool { return s.Iteration > done+result.Iteration })
 	r.model, r.on, r.stop, r.logLikelihood = result.Model, on, result.Stop, result.Objective-shift
+	if direct && r.stop == em.OutOfIterations {
+		r.stop = em.Converged
+	}
 	r.bic = r.logLikelihood - on.penalty(r.model)
 	if r.degenerate = f.degenerate(r.model, on.size(), f.whole); !r.degenerate {
 		r.degenerate, err = f.beaded(context.WithoutCancel(ctx), r.model)

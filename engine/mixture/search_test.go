@@ -126,14 +126,14 @@ func TestImpossibleRequestsAreRefused(t *testing.T) {
 		Data
 		Settings
 	}{
-		"no numeric column":           {},
-		"no rows":                     {Data: named(nil)},
-		"clusters (4) than rows (3)":  {three, Settings{K: 4}},
-		"negative":                    {three, Settings{K: -1}},
-		"above zero":                  {three, Settings{Shape: Known, Variance: math.NaN()}},
-		`row 2 of column "x0" holds`:  {Data: named([]float64{1, math.Inf(1)})},
-		`column "x1" has no values`:   {Data: named([]float64{1}, []float64{math.NaN()})},
-		"at most 500 columns, not 50": {Data: blobs(testkit.Rand(1), 2, 501, 1, 0)},
+		"no numeric column":          {},
+		"no rows":                    {Data: named(nil)},
+		"clusters (4) than rows (3)": {three, Settings{K: 4}},
+		"negative":                   {three, Settings{K: -1}},
+		"above zero":                 {three, Settings{Shape: Known, Variance: math.NaN()}},
+		`row 2 of column "x0" holds`: {Data: named([]float64{1, math.Inf(1)})},
+		`column "x1" has no values`:  {Data: named([]float64{1}, []float64{math.NaN()})},
+		"1024 columns, not 1025":     {Data: blobs(testkit.Rand(1), 2, 1025, 1, 0)},
 	} {
 		if _, err := Fit(t.Context(), c.Data, c.Settings, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -168,4 +168,32 @@ func ExampleFit() {
 	// Output:
 	// 0.50 of the rows lie round 161
 	// 0.50 of the rows lie round 181
+}
+
+// A cluster of one row in 500 has too few rows in the trial to pay for its parameters.
+func TestARareClusterIsFoundInALargeTable(t *testing.T) {
+	rng := testkit.Rand(1)
+	data, rare := blobs(rng, 30000, 12, 3, 4), blobs(rng, 60, 12, 1, 4)
+	for j := range data.Columns {
+		data.Columns[j] = append(data.Columns[j], rare.Columns[j]...)
+	}
+	m := fit(t, data, Settings{Shape: Full})
+	if len(m.Components) != 4 {
+		t.Fatalf("found %d clusters", len(m.Components))
+	}
+	near(t, "its rows", m.Components[3].Weight*30060, 60, 1)
+}
+
+func TestTheSearchDoesNotDependOnTheCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	data := blobs(testkit.Rand(2), 7000, 5, 6, 3).withGaps(testkit.Rand(3), 0.05)
+	var files []string
+	for _, cores := range []int{1, 6} {
+		runtime.GOMAXPROCS(cores)
+		m := fit(t, data, Settings{})
+		files = append(files, fmt.Sprintf("%.9g", m.Components))
+	}
+	if files[0] != files[1] {
+		t.Errorf("the clusters differ:\n%s\n%s", files[0], files[1])
+	}
 }

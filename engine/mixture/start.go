@@ -1,6 +1,7 @@
 package mixture
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/credence-bn/credence/engine/em"
 	"github.com/credence-bn/credence/engine/kernel"
+	"github.com/credence-bn/credence/engine/parallel"
 )
 
 // seeds adds centres to the given ones until there are k, by greedy k-means++ (Arthur and Vassilvitskii,
@@ -104,31 +106,59 @@ func (g grain) hard() float64 { return 100 * slices.Min(g.floor) }
 
 // kMeans improves the centres. It is the teaching case of EM with a tiny variance.
 func (g grain) kMeans(ctx context.Context, b *batch, centres [][]float64) ([][]float64, error) {
-	// The objective is the sum of squares over −2 × variance, and that sum is of the order of the number of cells.
+	// The objective is the sum of squared distances over −2 × the variance.
 	settings := em.Settings{Iterations: 10, Tolerance: 1e-4 * b.weight / g.hard()}
 	result, err := g.problem(b, Known).Run(ctx, around(centres, Known, g.hard()), settings, nil)
 	return result.Model.centres(), err
 }
 
-// partition is the mixture whose components are fitted to the rows nearest each centre, after k-means if it is to
-// be improved. In the teaching case they are at the centres themselves.
-func (f *fitter) partition(ctx context.Context, b *batch, centres [][]float64, shape Shape, improved bool) (m mixture, err error) {
-	if shape == Known {
+// partition is the mixture whose components are fitted to the rows nearest each centre. In the teaching case they are
+// at the centres themselves.
+func (f *fitter) partition(ctx context.Context, b *batch, centres [][]float64, shape Shape) (mixture, error) {
+	variance := f.hard()
+	switch shape {
+	case Known:
 		return around(centres, Known, f.Variance), nil
+	case Tied:
+		variance = max(variance, 10.0/sharpest) // which keeps the short cut open
 	}
-	if improved {
-		if centres, err = f.kMeans(ctx, b, centres); err != nil {
-			return m, err
-		}
-	}
-	hard := f.hard()
-	if shape == Tied {
-		hard = max(hard, 1e-4)
-	}
-	m = around(centres, shape, hard)
+	m := around(centres, shape, variance)
 	sums, _, err := b.expect(ctx, m)
 	if err != nil {
 		return m, err
 	}
 	return f.maximise(m, sums), nil
+}
+
+// centres lists sets of k centres. The first adds one to the centres of the best fit with one fewer. Every other
+// set is left raw, since k-means leads them all to much the same place. With fewer than k different rows there
+// are none, unless k was asked for: then some centres are the same.
+func (f *fitter) centres(ctx context.Context, k int) ([][][]float64, error) {
+	count := cmp.Or(f.Restarts, 10)
+	switch {
+	case k == 1:
+		count = 1
+	case f.Restarts == 0 && f.K == 0 && !f.small():
+		count = 3
+	case f.Restarts == 0 && f.K > 0 && f.small():
+		count = 20
+	}
+	sets := make([][][]float64, count)
+	if fewer := f.bestOf(k - 1); fewer != nil {
+		sets[0] = fewer.model.centres()
+	}
+	err := parallel.For(ctx, count, func(_, i int) (err error) {
+		sets[i] = f.trial.seeds(sets[i], k, f.random(k, i))
+		for again := 0; len(sets[i]) < f.K; again++ {
+			sets[i] = append(sets[i], sets[i][again])
+		}
+		if i%2 == 0 && f.Shape != Known {
+			sets[i], err = f.kMeans(ctx, f.trial, sets[i])
+		}
+		return err
+	})
+	if err != nil || slices.ContainsFunc(sets, func(centres [][]float64) bool { return len(centres) < k }) {
+		return nil, err
+	}
+	return sets, nil
 }

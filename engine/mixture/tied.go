@@ -13,10 +13,11 @@ import (
 // what is linear in x. Both the sum of that term and the pooled covariance follow from Σ xxᵀ, which never changes.
 // A pass then costs d for each row and component, in place of d².
 
-// linear reports whether that short cut is open. It subtracts sums that are as large as the precision, so it is
-// not taken where that would cost too many digits.
+// sharpest is the greatest precision at which that short cut, which subtracts sums as large, keeps enough digits.
+const sharpest = 1e5
+
+// linear reports whether the short cut is open.
 func (b *batch) linear(m *factoredMixture) bool {
-	const sharpest = 1e5
 	g := m.parts[0]
 	if m.shape != Tied || b.gaps || g.diagonal() {
 		return false

@@ -54,12 +54,18 @@ func (t *tally) precision() int {
 }
 
 // Encode returns the model's file.
-func (m *Model) Encode() ([]byte, error) {
+func (m *Model) Encode() ([]byte, error) { return pack(m.columns()) }
+
+func (m *Model) columns() (header, []byte) {
 	h := header{About: m.About, Calibration: m.calibration, Sizes: m.scorer.documents, Cells: len(m.scorer.amount), Precision: m.scorer.precision()}
 	w := writer{make([]byte, 0, len(m.words.letters)+8*m.words.size()+(1+max(h.Precision, 1))*h.Cells)}
 	kept := w.lexicon(m.words, m.scorer.tally, &h)
 	w.tally(m.scorer.tally, kept, h.Precision)
 	h.Body = len(w.body)
+	return h, w.body
+}
+
+func pack(h header, body []byte) ([]byte, error) {
 	head, err := json.Marshal(h)
 	if err != nil {
 		return nil, err
@@ -68,7 +74,7 @@ func (m *Model) Encode() ([]byte, error) {
 	file.Write(append(binary.AppendUvarint(binary.AppendUvarint(nil, version), uint64(len(head))), head...))
 	packer, err := flate.NewWriter(file, flate.HuffmanOnly)
 	if err == nil {
-		_, err = packer.Write(w.body)
+		_, err = packer.Write(body)
 	}
 	if err == nil {
 		err = packer.Close()

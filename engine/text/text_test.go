@@ -8,11 +8,14 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
+	"os"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/credence-bn/credence/engine/evaluate"
 	"github.com/credence-bn/credence/engine/testkit"
@@ -278,6 +281,8 @@ func FuzzDecode(f *testing.F) {
 		file := testkit.Must(testkit.Must(Train(f.Context(), pair("a b extraordinary", "b c"), Settings{Method: method})).Encode())
 		f.Add(file[:len(file)-crc32.Size])
 	}
+	first := testkit.Must(os.ReadFile("testdata/version1.model"))
+	f.Add(first[:len(first)-crc32.Size])
 	f.Fuzz(func(t *testing.T, body []byte) {
 		if m, err := Decode(binary.LittleEndian.AppendUint32(slices.Clip(body), crc32.ChecksumIEEE(body))); err == nil {
 			if m.TellingWords(3); slices.ContainsFunc(m.Explain("a b c").Probabilities, math.IsNaN) {
@@ -354,6 +359,48 @@ func TestTheIndexHasEachDocumentsWordsAndPairs(t *testing.T) {
 	for d, text := range texts {
 		if slices.Sort(got[d]); !slices.Equal(got[d], slices.Sorted(slices.Values(tokeniser.Words(text)))) {
 			t.Errorf("%q has %q", text, got[d])
+		}
+	}
+}
+
+func TestAFileOfTheFirstVersionIsRead(t *testing.T) {
+	old := testkit.Must(Decode(testkit.Must(os.ReadFile("testdata/version1.model"))))
+	corpus := pair("New York 不好吃 pizza pizza", "good food 很好吃 new")
+	fresh := testkit.Must(Train(t.Context(), corpus, Settings{Method: Complement, Tokeniser: Tokeniser{Pairs: true}}))
+	for _, text := range append(corpus.Texts, "不好吃 new pizza", "food 很好") {
+		if got, want := fmt.Sprintf("%.9v", old.Explain(text)), fmt.Sprintf("%.9v", fresh.Explain(text)); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestALargeModelIsRoundedOnlySlightly(t *testing.T) {
+	corpus := topics(9, 9000, 4, 1)
+	trained := testkit.Must(Train(t.Context(), corpus, Settings{Method: Complement, Tokeniser: Tokeniser{Pairs: true}}))
+	read := testkit.Must(Decode(testkit.Must(trained.Encode())))
+	if trained.scorer.precision() == 8 || read.Words() != trained.Words() {
+		t.Fatalf("%d words became %d, at %d bytes", trained.Words(), read.Words(), trained.scorer.precision())
+	}
+	for _, text := range topics(10, 50, 4, 1).Texts {
+		if got, want := read.Explain(text).Probabilities, trained.Explain(text).Probabilities; !floats.EqualApprox(got, want, 1e-3) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+// A body that is deflated and checksummed correctly, but makes no sense, must be refused or be harmless.
+func TestSenselessBodiesDoNoHarm(t *testing.T) {
+	rng := testkit.Rand(1)
+	for _, method := range []Method{Multinomial, Complement} {
+		m := testkit.Must(Train(t.Context(), pair("a b extraordinary", "b c a b"), Settings{Method: method, Tokeniser: Tokeniser{Pairs: true}}))
+		for range 3000 {
+			h, body := m.columns()
+			body[rng.IntN(len(body))] = byte(rng.IntN(1 << rng.IntN(9)))
+			if changed, err := Decode(testkit.Must(pack(h, body))); err == nil {
+				if changed.TellingWords(3); slices.ContainsFunc(changed.Explain("a b c a").Probabilities, math.IsNaN) {
+					t.Fatalf("%q gives NaN", body)
+				}
+			}
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -86,8 +85,8 @@ func (c *Cluster) notes(fit *mixture.Outcome) (notes []string) {
 	if fit.ComparedRows < fit.Rows && len(fit.Candidates) > 1 {
 		notes = append(notes, i18n.T("The candidates were compared on a sample of %d rows, and the best was then fitted to all of them.", fit.ComparedRows))
 	}
-	if k := len(fit.Components); c.Clusters == 0 && k > 1 && k == cmp.Or(c.MaxClusters, mixture.DefaultMaxK) {
-		notes = append(notes, i18n.T("BIC was still rising at %d clusters, the most that were tried.", k))
+	if fit.AtLimit {
+		notes = append(notes, i18n.T("BIC was still rising at %d clusters, the most that were tried.", len(fit.Components)))
 	}
 	if fit.Degenerate {
 		notes = append(notes, i18n.T("A cluster rests on very few rows or on repeated values, so its spread and the BIC mean little."))

@@ -8,10 +8,10 @@ import (
 
 const (
 	// A product of up to smallCells is listed cell by cell, in a run that it shares.
-	smallCells = 64
+	smallCells = 32
 	// One repetition of a run has at least leastCells, to be worth its call. It grows to mostSteps and mostCells,
 	// which stay in the cache.
-	leastCells, mostSteps, mostCells = 32, 128, 2048
+	leastCells, mostSteps, mostCells = 32, 32, 2048
 	// One step grows to wideEnough cells.
 	wideEnough = 128
 )

@@ -44,6 +44,13 @@ func Prepare(structure *network.Network, set *cases.Set) *Completer {
 	return &Completer{Limit: limit, ceiling: MaxCells / 4, layout: newLayout(structure), set: set}
 }
 
+// Forget frees the groups and their plans, which are found again if they are needed.
+func (c *Completer) Forget() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.full, c.pruned = nil, nil
+}
+
 // A Likelihood is the fit of a network to the observed cells.
 type Likelihood struct {
 	// Log is Σ weight × ln P(the row's observed cells).

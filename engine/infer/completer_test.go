@@ -66,6 +66,9 @@ func TestExpectMatchesBruteForce(t *testing.T) {
 		}
 		c := Prepare(net, set)
 		for _, net := range []*network.Network{net, net.Randomised(rng), net} {
+			if rng.IntN(4) == 0 {
+				c.Forget()
+			}
 			want, wantLog := testkit.Expect(net, set)
 			got, likelihood, err := c.Expect(t.Context(), net)
 			if err != nil || likelihood.Approximate > 0 {

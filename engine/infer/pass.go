@@ -15,7 +15,7 @@ const (
 	// taskSize is the least work worth a task of its own, in families of groups.
 	taskSize = 512
 	// maxPlanBytes bounds the plans that one grouping remembers. The rest are made again in each pass.
-	maxPlanBytes = 128 << 20
+	maxPlanBytes = 192 << 20
 	// defaultParticles is the size of the sample that stands in for a group too large for exact work.
 	defaultParticles = 256
 	// fewDraws is the worth below which a sample is not to be trusted.

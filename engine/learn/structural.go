@@ -80,6 +80,7 @@ func (l *learner) advance(ctx context.Context, m model, p *search.Problem, plan 
 	graph := plan.search(ctx, p, from, m.round)
 	next := model{fitter: m.fitter, round: m.round + 1}
 	if !slices.EqualFunc(graph, from, slices.Equal) {
+		m.fitter.completer.Forget() // earlier models are kept, in case they prove the best
 		var err error
 		if next.fitter, err = l.fitterFor(ctx, graph); err != nil {
 			return m, err
@@ -180,5 +181,6 @@ func (l *learner) structuralEM(ctx context.Context) (*Result, error) {
 	if m, err = l.prune(ctx, m); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
+	run.Model.fitter.completer.Forget()
 	return l.finish(ctx, run, m)
 }

@@ -132,7 +132,8 @@ func (s *VersionSpace) eliminate(ctx context.Context, l *lesson) error {
 	for i, e := range l.examples {
 		if ctx.Err() != nil {
 			return ctx.Err()
-		} else if e.Positive {
+		}
+		if e.Positive {
 			specific = generalise(specific, e.Values)
 			general = slices.DeleteFunc(general, func(g Concept) bool { return !g.Covers(e.Values) })
 		} else {

@@ -177,3 +177,18 @@ func TestFitsOfManyRowsLeaveNothingToGain(t *testing.T) {
 		expect(t, "the slopes", 1e-3, []float64{1e5 * squares, entropy}, 0, 0)
 	}
 }
+
+func TestManyInputsAreFittedInPanels(t *testing.T) {
+	for _, rows := range []int{151, 620} { // as few as there are weights, and a last block that is shorter than it is wide
+		rng, s, want := testkit.Rand(rows), Sample{Target: ones(rows), Weights: ones(rows)}, []float64{1}
+		for j := range 150 {
+			input := make([]float64, rows)
+			for i := range input {
+				input[i] = rng.NormFloat64()
+				s.Target[i] += float64(j) * input[i]
+			}
+			s.Inputs, want = append(s.Inputs, input), append(want, float64(j))
+		}
+		expect(t, "the weights", 1e-6, testkit.Must(LeastSquares(t.Context(), s)).Weights, want...)
+	}
+}

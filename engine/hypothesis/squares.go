@@ -75,9 +75,9 @@ func condense(ctx context.Context, rows, width int, fill func(row int, to []floa
 		for i := range block.Rows {
 			fill(from+i, block.Data[i*width:][:width])
 		}
-		const panel = 64 // LAPACK works on at most so many columns at a time
-		work := make([]float64, panel*width)
-		lapack64.Geqrf(block, make([]float64, min(block.Rows, width)), work, len(work))
+		if err := factorise(ctx, block); err != nil {
+			return err
+		}
 		for i := range min(block.Rows, width) {
 			copy(triangles.RawRowView(b*width + i)[i:], block.Data[i*width+i:(i+1)*width])
 		}
@@ -87,4 +87,22 @@ func condense(ctx context.Context, rows, width int, fill func(row int, to []floa
 		return triangles, err
 	}
 	return condense(ctx, triangles.RawMatrix().Rows, width, func(row int, to []float64) { copy(to, triangles.RawRowView(row)) })
+}
+
+// factorise leaves R in the upper triangle. It goes a panel of columns at a time, so that it can be cancelled.
+func factorise(ctx context.Context, a blas64.General) error {
+	const panel = 64
+	from := func(row, column, columns int) blas64.General {
+		return blas64.General{Rows: a.Rows - row, Cols: columns, Stride: a.Stride, Data: a.Data[row*a.Stride+column:]}
+	}
+	work := make([]float64, panel*(a.Cols+panel+1))
+	for j := 0; j < min(a.Rows, a.Cols) && ctx.Err() == nil; j += panel {
+		own := from(j, j, min(panel, a.Cols-j, a.Rows-j))
+		reflectors := make([]float64, own.Cols)
+		lapack64.Geqrf(own, reflectors, work, len(work))
+		if next := j + own.Cols; next < a.Cols {
+			lapack64.Ormqr(blas.Left, blas.Trans, own, reflectors, from(j, next, a.Cols-next), work, len(work))
+		}
+	}
+	return ctx.Err()
 }

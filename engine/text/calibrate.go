@@ -76,7 +76,7 @@ func (h heldOut) fitness(k calibration) fitness {
 // guess is where calibration starts: at that of a sample if the rows are many, and else where the true class leads
 // the average one by a few nats, whatever the evidence's scale.
 func (h heldOut) guess() calibration {
-	const many, every = 2000, 8
+	const many, every = 1000, 8
 	classes, lead := len(h.logPrior), 0.0
 	if len(h.truth) > many {
 		sample := heldOut{logPrior: h.logPrior}

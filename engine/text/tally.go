@@ -153,7 +153,7 @@ func (t *training) tally(ctx context.Context, shares [][]share) (*tally, error) 
 			if t.having[w] == 0 {
 				continue
 			}
-			t.addUp(sum, touched, t.index.documentsWith(w), shares)
+			t.addUp(sum, touched, t.documentsWith(w), shares)
 			before := len(class)
 			for i, set := range touched {
 				for touched[i] = 0; set != 0; set &= set - 1 {

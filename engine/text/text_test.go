@@ -348,7 +348,7 @@ func TestLeavingOutAgreesWithTrainingAfresh(t *testing.T) {
 }
 
 func TestTheIndexHasEachDocumentsWordsAndPairs(t *testing.T) {
-	texts := append(topics(8, 50, 2, 2).Texts, "", "我们的菜不好吃 w1 the w2 不好吃")
+	texts := slices.Concat(topics(8, 50, 2, 2).Texts, []string{"", "我们的菜不好吃 w1 the w2 不好吃"})
 	tokeniser := Tokeniser{Pairs: true, StopWords: []string{"the", "我们"}}
 	x, got := testkit.Must(newIndex(t.Context(), texts, tokeniser)), make([][]string, len(texts))
 	for w := range x.words.size() {

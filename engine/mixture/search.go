@@ -177,8 +177,9 @@ func (f *fitter) restart(ctx context.Context, k int, shapes []Shape) error {
 
 // improve gives the best candidate its fresh starts and tries its neighbours, until it is better than them all.
 func (f *fitter) improve(ctx context.Context) error {
+	const spareRounds = 10 // fits that turn into spikes could otherwise replace each other for ever
 	for tried := map[*run]bool{}; ; {
-		if err := f.settle(ctx); err != nil || f.plain() || tried[f.best()] {
+		if err := f.settle(ctx); err != nil || f.plain() || tried[f.best()] || len(tried) > f.best().k()+spareRounds {
 			return err
 		}
 		best := f.best()

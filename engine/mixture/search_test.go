@@ -197,3 +197,26 @@ func TestTheSearchDoesNotDependOnTheCores(t *testing.T) {
 		t.Errorf("the clusters differ:\n%s\n%s", files[0], files[1])
 	}
 }
+
+func TestAwkwardTablesGiveModelsThatScoreAsReported(t *testing.T) {
+	for seed := range 60 {
+		rng := testkit.Rand(seed)
+		data := blobs(rng, 1+rng.IntN(1<<rng.IntN(8)), 1+rng.IntN(6), 1+rng.IntN(4), 5*rng.Float64())
+		if step := rng.Float64() * 8; seed%2 == 0 {
+			data = data.mapped(func(_ int, x float64) float64 { return math.Round(x / step) })
+		}
+		data = data.withGaps(rng, max(0, rng.Float64()-0.5))
+		for i := 0; seed%3 == 0 && i < len(data.Columns[0]); i++ {
+			data.Weights = append(data.Weights, float64(rng.IntN(3))*rng.ExpFloat64())
+		}
+		m, err := Fit(t.Context(), data, Settings{K: rng.IntN(2) * rng.IntN(5), MaxK: 5}, nil)
+		if err != nil {
+			if !strings.Contains(err.Error(), "no values") && !strings.Contains(err.Error(), "rows") {
+				t.Errorf("seed %d: %v", seed, err)
+			}
+			continue
+		}
+		read := testkit.Must(Unmarshal(testkit.Must(m.Marshal())))
+		near(t, fmt.Sprint("the score at seed ", seed), testkit.Must(read.Score(t.Context(), data)), m.LogLikelihood, 1e-5*(1+math.Abs(m.LogLikelihood)))
+	}
+}

@@ -26,10 +26,9 @@ type section struct {
 }
 
 var sections = []section{
-	{"sem", structuralEM}, {"quality", quality}, {"quality-more", moreQuality}, {"hc", hillClimbing},
-	{"em", parameterEM}, {"posteriors", posteriors}, {"mixture", mixture}, {"text", textSpeed},
-	{"accuracy", textAccuracy}, {"csv", loading}, {"rows", manyRows}, {"start", startUp}, {"variants", variants},
-	{"wide", wide},
+	{"sem", structuralEM}, {"sem-more", moreStructuralEM}, {"quality", quality}, {"quality-more", moreQuality}, {"hc", hillClimbing},
+	{"methods", otherMethods}, {"em", parameterEM}, {"posteriors", posteriors}, {"mixture", mixture}, {"text", textSpeed},
+	{"accuracy", textAccuracy}, {"csv", loading}, {"rows", manyRows}, {"start", startUp}, {"variants", variants}, {"wide", wide},
 }
 
 // A bench is the settings of one invocation.

@@ -18,7 +18,14 @@ read_cases <- function() {
 
 # With its default, fit = "mle", structural.em can stop with "all weights are zero".
 sem <- function(data, ...) structural.em(data, fit = "bayes", return.all = TRUE, ...)$fitted
-learners <- list(hc = hc, tabu = tabu, sem = sem, sem_parents = function(data) sem(data, impute = "parents"))
+# Some of PC's patterns, and some averages, have no extension of their own; any acyclic one will do.
+directed <- function(pattern) tryCatch(cextend(pattern), error = function(e) cextend(pattern, strict = FALSE))
+learners <- list(
+  hc = hc, tabu = tabu, sem = sem,
+  sem_parents = function(data) sem(data, impute = "parents"),
+  pc = function(data) directed(pc.stable(data, alpha = 0.01)),
+  bootstrap = function(data) directed(averaged.network(boot.strength(data, R = 100, algorithm = "hc"), threshold = 0.5))
+)
 
 set.seed(1)
 began <- Sys.time()

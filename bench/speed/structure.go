@@ -23,9 +23,20 @@ func bnlearnJobs(function string, samples []sample) (jobs []peerJob) {
 
 func structuralEM(b *bench) func(*result) {
 	samples := b.samples(scaled(b, fiveNetworks, []string{"asia", "sachs"}), scaled(b, 5000, 300), 0.2, 1)
+	return againstStructuralEM(b, "Structural EM", "20% gaps", samples)
+}
+
+func moreStructuralEM(b *bench) func(*result) {
+	rows := scaled(b, 5000, 300)
+	samples := []sample{b.sample("child", rows, 0.5, wideSeed), b.unevenSample("child", rows, wideSeed),
+		b.unevenSample("water", rows, wideSeed), b.sample("alarm", rows, 0.5, wideSeed)}
+	return againstStructuralEM(b, "Structural EM, harder gaps", "50% gaps, or uneven ones: up to 75% in a third of the columns, and none in the rest", samples[:scaled(b, 4, 2)])
+}
+
+func againstStructuralEM(b *bench, title, gaps string, samples []sample) func(*result) {
 	return func(r *result) {
-		table := r.sheet("Structural EM", fmt.Sprintf("%d rows with 20%% gaps. Each tool's cell holds loss / SHD / seconds. "+
-			"The default runs of bnlearn went %d at a time.", samples[0].rows, b.together),
+		table := r.sheet(title, fmt.Sprintf("%d rows with %s. Each tool's cell holds loss / SHD / seconds. "+
+			"The default runs of bnlearn went %d at a time.", samples[0].rows, gaps, b.together),
 			"Network", "Credence", "bnlearn", "Speed-up", `bnlearn, impute="parents"`, "Speed-up")
 		slow, fast := b.peersTogether(bnlearnJobs("sem", samples)), bnlearnJobs("sem_parents", samples)
 		var speeds, losses []float64
@@ -42,9 +53,9 @@ func structuralEM(b *bench) func(*result) {
 			speeds, losses = append(speeds, speed), append(losses, g.loss/peer.loss)
 			ourSHD, peerSHD = ourSHD+g.shd, peerSHD+peer.shd
 		}
-		r.atLeast("Structural EM, time", "50× bnlearn on every network", span(speeds), slices.Min(speeds), 50)
-		r.atMost("Structural EM, loss", "under 0.5 of bnlearn's on every network", figure("at most %.2f", slices.Max(losses)), slices.Max(losses), 0.5)
-		r.shdTarget("Structural EM, SHD", "bnlearn", ourSHD, peerSHD)
+		r.atLeast(title+", time", "50× bnlearn on every network", span(speeds), slices.Min(speeds), 50)
+		r.atMost(title+", loss", "under 0.5 of bnlearn's on every network", figure("at most %.2f", slices.Max(losses)), slices.Max(losses), 0.5)
+		r.shdTarget(title+", SHD", "bnlearn", ourSHD, peerSHD)
 	}
 }
 
@@ -157,5 +168,30 @@ func variants(b *bench) func(*result) {
 		}
 		speed, text := speedUp(runs[0], runs[2])
 		r.atLeast("Structural EM against the two-level search", "cheaper", text+", BIC "+figure("%+.1f", runs[0].number("bic")-runs[2].number("bic")), speed, 1)
+	}
+}
+
+// otherMethods times the methods that have no target of their own.
+func otherMethods(b *bench) func(*result) {
+	rows := scaled(b, 5000, 300)
+	small, large := b.sample(scaled(b, "alarm", "asia"), rows, 0, wideSeed), b.sample(scaled(b, "andes", "asia"), rows, 0, wideSeed)
+	methods := []struct {
+		label, function string
+		on              sample
+		arguments       []string
+	}{
+		{"PC; `pc.stable`", "pc", large, learnArguments(large, "--search", "pc")},
+		{"Tabu; `tabu`", "tabu", large, learnArguments(large, "--search", "tabu")},
+		{"Bootstrap; `boot.strength` with `hc`", "bootstrap", small, []string{"bootstrap", small.path}},
+	}
+	return func(r *result) {
+		table := r.sheet("Other methods", fmt.Sprintf("On %d complete rows. Both tools test at the level 0.01, and draw 100 resamples.", rows),
+			"Ours; bnlearn's", "Network", "Credence, s", "bnlearn, s", "Speed-up", "SHD, Credence", "SHD, bnlearn")
+		for _, m := range methods {
+			ours := b.ours(m.function+".json", m.arguments...)
+			peer := b.peerRepeated(b.runs, bnlearnJobs(m.function, []sample{m.on})[0])
+			_, speed := speedUp(ours, peer)
+			table.add(m.label, m.on.name, ours.String(), peer.String(), speed, figure("%.0f", r.grade(m.on, ours).shd), figure("%.0f", r.grade(m.on, peer).shd))
+		}
 	}
 }

@@ -77,11 +77,37 @@ type sample struct {
 	draw func() (*cases.Set, error)
 }
 
-// sample shuffles the columns, because a network's file lists parents before their children.
 func (b *bench) sample(name string, rows int, gaps float64, seed uint64) sample {
 	s := sample{name: name, id: fmt.Sprintf("%s-%d-%.0f-%d", name, rows, 100*gaps, seed), rows: rows}
 	s.netPath, s.truth = b.network(name)
 	s.draw = func() (*cases.Set, error) { return s.truth.Sample(b.ctx, rows, gaps, seed) }
+	return b.written(s, seed)
+}
+
+// unevenSample has its gaps in a third of the columns, each of which lacks up to three quarters of its cells.
+func (b *bench) unevenSample(name string, rows int, seed uint64) sample {
+	s := sample{name: name + ", uneven", id: fmt.Sprintf("%s-%d-uneven-%d", name, rows, seed), rows: rows}
+	s.netPath, s.truth = b.network(name)
+	s.draw = func() (*cases.Set, error) {
+		set, err := s.truth.Sample(b.ctx, rows, 0, seed)
+		if err != nil {
+			return nil, err
+		}
+		rng := rand.New(rand.NewPCG(seed, 1))
+		for _, v := range rng.Perm(len(set.Columns))[:len(set.Columns)/3] {
+			for row, share := 0, 0.75*rng.Float64(); row < rows; row++ {
+				if rng.Float64() < share {
+					set.Columns[v][row] = cases.Gap
+				}
+			}
+		}
+		return set, nil
+	}
+	return b.written(s, seed)
+}
+
+// written shuffles the columns, because a network's file lists parents before their children.
+func (b *bench) written(s sample, seed uint64) sample {
 	s.path = b.workload(s.id+".csv", func(path string) error {
 		set, err := s.draw()
 		if err != nil {

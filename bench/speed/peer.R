@@ -19,7 +19,11 @@ read_cases <- function() {
 # With its default, fit = "mle", structural.em can stop with "all weights are zero".
 sem <- function(data, ...) structural.em(data, fit = "bayes", return.all = TRUE, ...)$fitted
 # Some of PC's patterns, and some averages, have no extension of their own; any acyclic one will do.
-directed <- function(pattern) tryCatch(cextend(pattern), error = function(e) cextend(pattern, strict = FALSE))
+directed <- function(pattern) {
+  arrows <- empty.graph(nodes(pattern))
+  arcs(arrows) <- directed.arcs(pattern)
+  tryCatch(cextend(pattern), error = function(e) pdag2dag(pattern, node.ordering(arrows)))
+}
 learners <- list(
   hc = hc, tabu = tabu, sem = sem,
   sem_parents = function(data) sem(data, impute = "parents"),

@@ -180,7 +180,7 @@ func otherMethods(b *bench) func(*result) {
 		on              sample
 		arguments       []string
 	}{
-		{"PC; `pc.stable`", "pc", large, learnArguments(large, "--search", "pc")},
+		{"PC; `pc.stable`", "pc", small, learnArguments(small, "--search", "pc")},
 		{"Tabu; `tabu`", "tabu", large, learnArguments(large, "--search", "tabu")},
 		{"Bootstrap; `boot.strength` with `hc`", "bootstrap", small, []string{"bootstrap", small.path}},
 	}

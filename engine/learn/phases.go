@@ -5,10 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/credence-bn/credence/engine/dag"
 	"github.com/credence-bn/credence/engine/em"
+	"github.com/credence-bn/credence/engine/kernel"
 	"github.com/credence-bn/credence/engine/search"
 )
 
@@ -56,7 +55,9 @@ func (l *learner) weakening() (shown []float64, typical, worst float64) {
 		return shown, 0, 0
 	}
 	slices.Sort(shares)
-	return shown, min(1-math.Pow(stat.Mean(shares, nil), 4), most), min(1-math.Pow(shares[0]*shares[1], 2), most)
+	lost := func(a, b float64) float64 { return min(1-a*a*b*b, most) }
+	mean := kernel.Sum(shares) / float64(len(shares))
+	return shown, lost(mean, mean), lost(shares[0], shares[1])
 }
 
 // roundEffort is that of each round's search. The less is lost, the fewer the rounds, and the more each must do.

@@ -82,7 +82,8 @@ func (c *climber) traceAncestors(changed []int) {
 		if stale[v] = stale[v] || slices.ContainsFunc(c.graph[v], func(p int) bool { return stale[p] }); !stale[v] {
 			continue
 		}
-		ancestors := append(c.ancestors[v][:0], make([]uint64, parallel.Chunks(len(c.graph), 64))...)
+		ancestors := kernel.Resized(c.ancestors[v], parallel.Chunks(len(c.graph), 64))
+		clear(ancestors)
 		for _, p := range c.graph[v] {
 			ancestors[p/64] |= 1 << (p % 64)
 			for w, word := range c.ancestors[p] {

@@ -156,7 +156,7 @@ func (c *climber) best(floor float64, barred func(move) bool) (move, bool) {
 func (c *climber) climb(ctx context.Context, start dag.Graph) {
 	for graph := start; c.moveTo(ctx, graph) == nil; {
 		c.observe(graph, c.total())
-		m, found := c.best(minGain, nil)
+		m, found := c.best(c.minGain(), nil)
 		if !found {
 			return
 		}
@@ -193,12 +193,12 @@ func (p *Problem) Tabu(ctx context.Context, start dag.Graph) dag.Graph {
 	pair := func(m move) [2]int { return [2]int{min(m.from, m.to), max(m.from, m.to)} }
 	for step, lastGain := 0, 0; ctx.Err() == nil && step-lastGain < patience; step++ {
 		behind := bestScore - c.total()
-		m, found := c.best(math.Inf(-1), func(m move) bool { return step < freeAt[pair(m)] && m.gain <= behind+minGain })
+		m, found := c.best(math.Inf(-1), func(m move) bool { return step < freeAt[pair(m)] && m.gain <= behind+c.minGain() })
 		if !found || c.moveTo(ctx, m.applied(c.graph)) != nil {
 			break
 		}
 		freeAt[pair(m)] = step + 1 + tenure
-		if c.total() > bestScore+minGain {
+		if c.total() > bestScore+c.minGain() {
 			best, bestScore, lastGain = c.graph, c.total(), step
 			p.observe(best, bestScore)
 		}

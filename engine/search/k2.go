@@ -17,7 +17,7 @@ func (p *Problem) Greedy(ctx context.Context, order []int) dag.Graph {
 		score, scores := p.Family(v, graph[v]), make([]float64, place)
 		for ctx.Err() == nil {
 			p.extend(scores, v, graph[v], score, earlier)
-			best := greatest(scores, 1, score+minGain)
+			best := greatest(scores, 1, score+p.minGain())
 			if best == nil {
 				break
 			}

@@ -39,7 +39,7 @@ func (p *Problem) Orders(ctx context.Context, start dag.Graph, effort Effort, se
 		rough.Counts = even
 		return p.HillClimb(ctx, rough.Orders(ctx, start, effort, seed))
 	}
-	s := &space{choosers: make([]*chooser, len(start)), effort: effort}
+	s := &space{choosers: make([]*chooser, len(start)), effort: effort, minGain: p.minGain()}
 	c := p.newClimber()
 	if c.moveTo(ctx, make(dag.Graph, len(start))) != nil {
 		return start
@@ -58,7 +58,7 @@ func (p *Problem) Orders(ctx context.Context, start dag.Graph, effort Effort, se
 		before := c.total()
 		found := s.evolve(ctx, p, families, rng)
 		c.climb(ctx, s.graph(found.families))
-		if found.total < before+minGain {
+		if found.total < before+s.minGain {
 			break
 		}
 	}
@@ -167,7 +167,7 @@ func (s *space) evolve(ctx context.Context, p *Problem, families []*family, rng 
 			trials[i] = o.try(spare[worker], i%len(families), rand.New(rand.NewPCG(seed, uint64(i))), stopped)
 			return nil
 		})
-		if o = s.arrange(ctx, s.merge(o.families, trials), rng); o.total > best+minGain {
+		if o = s.arrange(ctx, s.merge(o.families, trials), rng); o.total > best+s.minGain {
 			best, idle = o.total, -1
 			p.observe(s.graph(o.families), best)
 		}
@@ -180,7 +180,7 @@ func (o *ordering) try(shaken *ordering, v int, rng *rand.Rand, stopped func() b
 	shaken.become(o)
 	shaken.enqueue(v)
 	shaken.descend(stopped)
-	if shaken.total < o.total+minGain {
+	if shaken.total < o.total+o.minGain {
 		shaken.shake(v, 1+rng.IntN(o.effort.Shake), rng)
 		rng.Shuffle(len(shaken.queue), func(a, b int) { shaken.queue[a], shaken.queue[b] = shaken.queue[b], shaken.queue[a] })
 		shaken.descend(stopped)

@@ -18,6 +18,7 @@ type link struct {
 
 // A space is what all orderings of one search share.
 type space struct {
+	minGain  float64
 	choosers []*chooser
 	links    [][]link
 	// effort has the generations that are left.
@@ -133,7 +134,7 @@ func (o *ordering) descend(stopped func() bool) {
 // relocate walks v past its links, which are in order, to each end in turn, and leaves it at the best place.
 func (o *ordering) relocate(v int, links []link) {
 	here, _ := slices.BinarySearchFunc(links, o.place[v], func(l link, place int) int { return o.place[l.other] - place })
-	bestGain, bestPlace, bestFamily := minGain, -1, o.families[v]
+	bestGain, bestPlace, bestFamily := o.minGain, -1, o.families[v]
 	for _, step := range [2]int{-1, 1} {
 		own, before, others := o.families[v], o.before[v], 0.0
 		for i := here + min(step, 0); i >= 0 && i < len(links); i += step {

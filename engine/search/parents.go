@@ -122,6 +122,7 @@ func (c *chooser) bestAddition(f *family, candidates set, best choice) choice {
 	if missing := candidates &^ f.known; missing != 0 {
 		c.count(f, missing)
 	}
+	minGain := c.problem.minGain()
 	for rest := candidates; rest != 0; rest &= rest - 1 {
 		if score := f.additions[bits.TrailingZeros64(rest)]; score > best.score+minGain {
 			best = choice{f.parents | rest&-rest, score}

@@ -49,8 +49,9 @@ const quantum = 0x1p-20
 // order of its terms, and equivalent graphs tie exactly.
 func quantised(x float64) float64 { return math.RoundToEven(x/quantum) * quantum }
 
-// minGain is the least improvement that is more than rounding.
-const minGain = 1e-4
+// minGain is the least improvement that is more than rounding. Sums stop being exact at some billions of cases,
+// and a search that took their errors for gains would go round in circles.
+func (p *Problem) minGain() float64 { return max(1e-4, 1e-12*p.Counts.Cases()) }
 
 // xLogXTable holds x ln x for small whole x, in multiples of the quantum: whole numbers add faster.
 var xLogXTable = sync.OnceValue(func() *[1 << 15]int64 {

@@ -2,8 +2,11 @@ package learn
 
 import (
 	"context"
+	"encoding/binary"
+	"math"
 	"slices"
 
+	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/table"
 )
@@ -23,33 +26,36 @@ const (
 // penalty and a test's level depend on. Survey weights taken as counts would make every chance pattern an arc.
 func (w Weights) Evidence(ctx context.Context, data *table.Table) (*table.Table, []string, error) {
 	const heavy, manyRows = 10, 100
-	rows, total, lightest := 0, 0.0, float64(heavy)
+	rows, total, lightest, fractional := 0, 0.0, float64(heavy), false
 	for _, weight := range data.Weights() {
 		if weight > 0 {
-			rows, total, lightest = rows+1, total+weight, min(lightest, weight)
+			rows, total, lightest, fractional = rows+1, total+weight, min(lightest, weight), fractional || weight != math.Trunc(weight)
 		}
 	}
-	if rows == 0 || w == Counts || w != Survey && (rows < manyRows || lightest < heavy) {
+	mean := total / float64(rows)
+	shares, doubtful := mean < 1.0/heavy, lightest >= heavy || fractional && mean >= heavy
+	if rows == 0 || w == Counts || w != Survey && (rows < manyRows || !shares && !doubtful) {
 		return data, nil, nil
 	}
 	var notes []string
 	if w != Survey {
-		if tally, err := couldBeTally(ctx, data, rows); err != nil || tally {
+		if tally, err := couldBeTally(ctx, data, rows, fractional); err != nil || tally && !shares {
 			return data, []string{i18n.T("The weights are taken as counts of %.0f observed cases. If they are survey weights, say so (--weights survey).", total)}, err
 		}
-		notes = []string{i18n.T("The weights look like survey weights, so the evidence is that of %d rows, not of %.0f cases. If they are counts, say so (--weights counts).", rows, total)}
+		notes = []string{i18n.T("The weights look like survey weights, so the evidence is that of %d rows, not of their sum, %.0f. If they are counts, say so (--weights counts).", rows, total)}
 	}
 	place, scaled := weightColumn(data), slices.Clone(data.Weights())
 	for row := range scaled {
-		scaled[row] *= float64(rows) / total
+		scaled[row] /= mean
 	}
 	data, err := data.WithColumn(table.NumericColumn(data.Names()[place], scaled)).WithChoices(place, table.Choices{Role: table.Weight})
 	return data, notes, err
 }
 
 // couldBeTally reports whether so many rows, none of them rare, could be a tally of cases. A tally that leaves
-// nearly all combinations of states unseen has some that were seen only once or twice (Good, 1953).
-func couldBeTally(ctx context.Context, data *table.Table, rows int) (bool, error) {
+// nearly all combinations of states unseen has some that were seen only once or twice (Good, 1953). Fractions
+// are no counts of what was observed, but may be expected counts if each combination has only one row.
+func couldBeTally(ctx context.Context, data *table.Table, rows int, fractional bool) (bool, error) {
 	set, _, err := data.Cases(ctx, "")
 	if err != nil {
 		return false, err
@@ -58,7 +64,22 @@ func couldBeTally(ctx context.Context, data *table.Table, rows int) (bool, error
 	for _, variable := range set.Variables {
 		combinations *= float64(len(variable.States))
 	}
-	return combinations <= 100*float64(rows), nil
+	return combinations <= 100*float64(rows) && (!fractional || !repeatsRow(set)), nil
+}
+
+func repeatsRow(set *cases.Set) bool {
+	seen := map[string]bool{}
+	for row := range set.Rows {
+		var key []byte
+		for _, column := range set.Columns {
+			key = binary.LittleEndian.AppendUint16(key, column[row])
+		}
+		if seen[string(key)] {
+			return true
+		}
+		seen[string(key)] = true
+	}
+	return false
 }
 
 func weightColumn(data *table.Table) int {

@@ -1,8 +1,11 @@
 package learn_test
 
 import (
+	"context"
 	"math"
+	"slices"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -23,6 +26,8 @@ func TestSurveyWeightsAreToldFromCounts(t *testing.T) {
 		{"a survey", 20, 500, "", true, true},
 		{"a tally with rare rows", 20, 1, "", false, false},
 		{"a tally of most combinations", 6, 500, "", false, true},
+		{"a short survey with fractions", 6, 500.25, "", true, true},
+		{"a survey with fractions and a light row", 20, 2.5, "", true, true},
 		{"said to be counts", 20, 500, learn.Counts, false, false},
 		{"said to be a survey", 6, 1, learn.Survey, true, false},
 	} {
@@ -40,6 +45,30 @@ func TestSurveyWeightsAreToldFromCounts(t *testing.T) {
 		}
 		if math.Abs(floats.Sum(weights)-want) > 1e-6 || math.Abs(weights[0]/weights[1]-set.Weights[0]/set.Weights[1]) > 1e-12 || (notes != nil) != c.noted {
 			t.Errorf("%s: the weights add up to %g, want %g; notes %q", c.name, floats.Sum(weights), want, notes)
+		}
+	}
+}
+
+func TestSharesAreNotCounts(t *testing.T) {
+	set := Must(garden().Sample(t.Context(), 500, 0, 1))
+	set.Weights = slices.Repeat([]float64{1.0 / 500}, 500)
+	data, notes, err := learn.Weights("").Evidence(t.Context(), table.FromCases(set))
+	if err != nil || notes == nil || math.Abs(floats.Sum(data.Weights())-500) > 1e-6 {
+		t.Errorf("the weights add up to %g; notes %q, error %v", floats.Sum(data.Weights()), notes, err)
+	}
+}
+
+func TestVastWeightsDoNotMakeSearchesCircle(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	for seed := range uint64(8) {
+		rng := Rand(seed)
+		set := Must(Network(rng, 6, 2, 3).Sample(ctx, 200, 0, 1))
+		for range set.Rows {
+			set.Weights = append(set.Weights, 1e14*rng.Float64())
+		}
+		if _, err := learn.Network(ctx, set, learn.Options{}, nil); err != nil || ctx.Err() != nil {
+			t.Fatalf("seed %d: the search does not end: %v", seed, err)
 		}
 	}
 }

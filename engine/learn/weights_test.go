@@ -61,7 +61,7 @@ func TestSharesAreNotCounts(t *testing.T) {
 func TestVastWeightsDoNotMakeSearchesCircle(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	for seed := range uint64(8) {
+	for seed := range 8 {
 		rng := Rand(seed)
 		set := Must(Network(rng, 6, 2, 3).Sample(ctx, 200, 0, 1))
 		for range set.Rows {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/credence-bn/credence/engine/factor"
+	"github.com/credence-bn/credence/engine/kernel"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/credence-bn/credence/engine/i18n"
@@ -66,7 +67,7 @@ func Weigh(hypotheses []Hypothesis) (*Weighing, error) {
 	}
 	network.Normalise(w.Posterior, len(w.Posterior))
 	for i, h := range hypotheses {
-		floats.AddScaled(w.Vote, w.Posterior[i]/floats.Sum(h.Predicts), h.Predicts)
+		floats.AddScaled(w.Vote, w.Posterior[i]/kernel.Sum(h.Predicts), h.Predicts)
 	}
 	w.MAP, w.ML = Greatest(w.Posterior), Greatest(likelihoods)
 	return w, nil
@@ -76,7 +77,7 @@ func (h Hypothesis) check() error {
 	if !(h.Prior >= 0 && h.Likelihood >= 0) || max(h.Prior, h.Likelihood) > 1e300 {
 		return i18n.Errorf("the prior and the likelihood of %q must be numbers from 0 to 1e300", h.Name)
 	}
-	if total := floats.Sum(h.Predicts); len(h.Predicts) > 0 && (slices.Min(h.Predicts) < 0 || !(math.Abs(total-1) <= network.RowTolerance)) {
+	if total := kernel.Sum(h.Predicts); len(h.Predicts) > 0 && (slices.Min(h.Predicts) < 0 || !(math.Abs(total-1) <= network.RowTolerance)) {
 		return i18n.Errorf("the predictions of %q must be probabilities that sum to 1; they sum to %.6g", h.Name, total)
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // maxCount keeps the incomplete Beta function, which gives the intervals, within its accuracy.
@@ -40,7 +41,7 @@ func (d Dirichlet) After(counts []float64) (Dirichlet, error) {
 
 // Marginal is the belief about the probability of one outcome. Its mean is the chance that it comes next.
 func (d Dirichlet) Marginal(k int) distuv.Beta {
-	return distuv.Beta{Alpha: d[k], Beta: floats.Sum(d[:k]) + floats.Sum(d[k+1:])}
+	return distuv.Beta{Alpha: d[k], Beta: kernel.Sum(d[:k]) + kernel.Sum(d[k+1:])}
 }
 
 // Mode is the MAP probability of an outcome, (a_k − 1) / Σ (a − 1), if the density has a single peak.
@@ -48,7 +49,7 @@ func (d Dirichlet) Mode(k int) (p float64, single bool) {
 	if slices.Min(d) < 1 || slices.Max(d) == 1 {
 		return 0, false
 	}
-	return (d[k] - 1) / (floats.Sum(d) - float64(len(d))), true
+	return (d[k] - 1) / (kernel.Sum(d) - float64(len(d))), true
 }
 
 // Interval holds the probability of an outcome with the given credence, leaving equal tails.

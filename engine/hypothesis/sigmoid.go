@@ -31,7 +31,7 @@ type Unit struct {
 // met (Barzilai and Borwein, 1988). If the cross-entropy would rise, η shrinks towards 4 / Σ ‖x‖², where it cannot.
 func Train(ctx context.Context, s Sample, rate float64, steps int) (*Unit, error) {
 	const rounding = 1e-14
-	adapts, cases := rate == 0, floats.Sum(s.Weights)
+	adapts, cases := rate == 0, kernel.Sum(s.Weights)
 	l := newLandscape(s, s.design(adapts))
 	if adapts {
 		rate = 4 / (cases * float64(len(l.columns)))

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/kernel"
 	"github.com/credence-bn/credence/engine/parallel"
 )
 
@@ -56,7 +57,7 @@ func LeastSquares(ctx context.Context, s Sample) (*Regression, error) {
 	if math.IsInf(r.SquaredError, 0) || math.IsNaN(r.SquaredError) {
 		return nil, tooLarge()
 	}
-	cases := floats.Sum(s.Weights)
+	cases := kernel.Sum(s.Weights)
 	if r.Sigma = math.Sqrt(r.SquaredError / cases); r.Sigma <= 1e-14*floats.Norm(s.Target, math.Inf(1)) {
 		r.SquaredError, r.Sigma = 0, 0 // nothing but rounding
 	}

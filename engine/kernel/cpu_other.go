@@ -16,7 +16,7 @@ var (
 	gramAVX2                                  func(dst *float64, stride int, x *float64, d, n int)
 	momentsAVX2                               func(dst, x *float64, d, n int, weights, mean *float64)
 	addRowsAVX2                               func(dst *float64, n int, matrix *float64, stride int, factors *float64, rows int)
-	invertAVX2                                func(c, pivots, matrix, least *float64, d int, missing *int, m int)
+	invertAVX2                                func(c, line, pivots, matrix, least *float64, d int, missing *int, m int)
 	expectAVX2                                func(means, c, matrix, shift *float64, d int, missing *int, m int, x *float64)
 	spreadAVX2                                func(sums, c, share *float64, d int, missing *int, m int)
 	logAVX2                                   func(x *float64, quads int)

@@ -36,7 +36,7 @@ func takeWorkspace(k, d int) *workspace {
 	if !ok || w.d != d {
 		w = &workspace{d: d, scratch: kernel.ScatterScratch(d)}
 	}
-	resized(&w.shares, k)
+	w.shares = kernel.Resized(w.shares, k)
 	return w
 }
 
@@ -88,7 +88,7 @@ func (b *batch) sweep(ctx context.Context, m *factoredMixture, use user, logs fu
 		w.gaps.blk, sums[chunk] = nil, sum
 		return ctx.Err()
 	})
-	return floats.Sum(sums), err
+	return kernel.Sum(sums), err
 }
 
 func (w *workspace) logLikelihood(blk *block, weighted bool) (sum float64) {

@@ -128,6 +128,7 @@ const (
 	mostRestarts = 1000
 	dealing      = mostRestarts + iota
 	dividing
+	retracing = 1 << 20
 )
 
 // random is the source for one purpose, so that work can be done in any order.

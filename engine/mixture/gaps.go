@@ -30,20 +30,12 @@ type solvedGaps struct {
 	logPeaks [side]kernel.Lane
 }
 
-func resized[T any](s *[]T, n int) []T {
-	if cap(*s) < n {
-		*s = make([]T, n)
-	}
-	*s = (*s)[:n]
-	return *s
-}
-
 // densities sets each lane of dst to the log density, under that component, of each row's observed cells.
 func (w *gapWork) densities(dst []kernel.Lane, blk *block, m *factoredMixture) {
 	const mostKept = 1 << 18
 	if w.blk, w.keeps = blk, len(m.fours)*blk.pairs <= mostKept; blk.runs != nil {
-		copy(resized(&w.filled, len(blk.x)), blk.x)
-		for q := range resized(&w.solved, len(m.fours)) {
+		w.filled, w.solved = append(w.filled[:0], blk.x...), kernel.Resized(w.solved, len(m.fours))
+		for q := range w.solved {
 			if q > 0 && m.shape == Tied && w.keeps {
 				w.follow(&w.solved[q], &m.fours[q])
 			} else {
@@ -75,7 +67,8 @@ func (w *gapWork) eachRun(s *solvedGaps, use func(run *gapRun, conditional []ker
 	if !w.keeps {
 		size = longest * longest
 	}
-	rest := resized(&s.conditionals, size+longest)
+	s.conditionals = kernel.Resized(s.conditionals, size+longest)
+	rest := s.conditionals
 	for i := range w.blk.runs {
 		run := &w.blk.runs[i]
 		if use(run, rest); w.keeps {
@@ -85,7 +78,8 @@ func (w *gapWork) eachRun(s *solvedGaps, use func(run *gapRun, conditional []ker
 }
 
 func (w *gapWork) solve(s *solvedGaps, four *kernel.Precisions) {
-	means, pivots, done := resized(&s.means, len(w.blk.gaps)), resized(&w.pivots, side*len(w.blk.gaps)), 0
+	s.means, w.pivots = kernel.Resized(s.means, len(w.blk.gaps)), kernel.Resized(w.pivots, side*len(w.blk.gaps))
+	means, pivots, done := s.means, w.pivots, 0
 	w.eachRun(s, func(run *gapRun, conditional []kernel.Quad) {
 		four.Invert(conditional, pivots[done:], run.missing)
 		means, done = w.expect(means, four, run, conditional), done+side*len(run.missing)
@@ -105,8 +99,8 @@ func (w *gapWork) solve(s *solvedGaps, four *kernel.Precisions) {
 
 // follow is solve for tied components after the first four, whose conditional covariances they share.
 func (w *gapWork) follow(s *solvedGaps, four *kernel.Precisions) {
-	means := resized(&s.means, len(w.blk.gaps))
-	s.logPeaks = w.solved[0].logPeaks
+	s.means, s.logPeaks = kernel.Resized(s.means, len(w.blk.gaps)), w.solved[0].logPeaks
+	means := s.means
 	w.eachRun(&w.solved[0], func(run *gapRun, conditional []kernel.Quad) { means = w.expect(means, four, run, conditional) })
 }
 
@@ -150,8 +144,7 @@ func (w *gapWork) addUncertainty(to []kernel.Scatter, m *factoredMixture, shares
 			own[place] = &shares[first+min(place, len(to)-1)]
 		}
 		if m.fours == nil {
-			lacking := resized(&w.sums, d)
-			clear(lacking)
+			lacking := w.zeros(d)
 			for _, at := range w.blk.gaps {
 				sum, r := &lacking[at.column], at.row
 				sum[0], sum[1], sum[2], sum[3] = sum[0]+own[0][r], sum[1]+own[1][r], sum[2]+own[2][r], sum[3]+own[3][r]
@@ -178,10 +171,15 @@ func (w *gapWork) addUncertainty(to []kernel.Scatter, m *factoredMixture, shares
 	}
 }
 
+func (w *gapWork) zeros(n int) []kernel.Quad {
+	w.sums = kernel.Resized(w.sums, n)
+	clear(w.sums)
+	return w.sums
+}
+
 // spread sums the conditional covariances of four components, by their shares, into a d × d matrix.
 func (w *gapWork) spread(s *solvedGaps, four *kernel.Precisions, shares [side]*kernel.Lane) []kernel.Quad {
-	sums := resized(&w.sums, len(w.blk.x)*len(w.blk.x))
-	clear(sums)
+	sums := w.zeros(len(w.blk.x) * len(w.blk.x))
 	w.eachRun(s, func(run *gapRun, conditional []kernel.Quad) {
 		var a, b, c, d float64
 		for r := run.from; r < run.to; r++ {

@@ -90,7 +90,7 @@ func (g grain) constrain(shape Shape, parts, old []gaussian) mixture {
 		g.makeProportional(parts, old)
 	case Spherical:
 		for c, part := range parts {
-			variance := max(floats.Sum(part.cov)/float64(len(part.cov)), slices.Min(g.floor))
+			variance := max(kernel.Sum(part.cov)/float64(len(part.cov)), slices.Min(g.floor))
 			parts[c].cov = slices.Repeat([]float64{variance}, len(part.cov))
 		}
 	}

@@ -70,6 +70,14 @@ func (f *fitter) overfit(m mixture) float64 {
 	return float64(m.parameters()) / 2 * perRow * f.comparison.weight
 }
 
+// roughly is how runs on the trial are fitted.
+func (f *fitter) roughly() em.Settings {
+	if f.small() {
+		return em.Settings{Iterations: 200, Tolerance: 2e-5 * f.trial.weight, Horizon: horizon}
+	}
+	return em.Settings{Iterations: 40, Tolerance: 2e-4 * f.trial.weight, Horizon: horizon}
+}
+
 // race runs EM on the trial from each start, for as long as it might take the lead. Those that beat the candidate of
 // their size and shape replace it.
 func (f *fitter) race(ctx context.Context, starts []mixture) error {
@@ -77,10 +85,7 @@ func (f *fitter) race(ctx context.Context, starts []mixture) error {
 	runs := make([]*run, len(starts))
 	err := parallel.For(ctx, len(starts), func(_, i int) error {
 		r := &run{start: starts[i], model: starts[i]}
-		settings := em.Settings{Iterations: 40, Tolerance: 2e-4 * f.trial.weight, Horizon: horizon}
-		if f.small() {
-			settings.Iterations, settings.Tolerance = 200, 2e-5*f.trial.weight
-		}
+		settings := f.roughly()
 		cost := f.comparison.penalty(r.model) + f.overfit(r.model)
 		if !f.patient(r.model) {
 			settings.Rival = new((f.leader().promise+cost)/scale + f.trial.logScale)
@@ -187,36 +192,4 @@ func (f *fitter) settle(ctx context.Context) error {
 		return r.settled || spikesLast(r, best) > 0 || r.merit < best.merit-withinReach*f.comparison.weight
 	})
 	return parallel.For(ctx, len(near), func(_, i int) error { return f.refine(ctx, near[i], &best.merit) })
-}
-
-// finish fits the best candidate closely to all rows. If a spike then forms, it goes on to the next.
-func (f *fitter) finish(ctx context.Context) (*run, error) {
-	finished := map[*run]bool{}
-	for {
-		best := f.best()
-		if finished[best] {
-			return best, nil
-		}
-		finished[best] = true
-		// A small table is fitted to the last digits. For a large one it is enough to come well within the
-		// sampling error, which in log-likelihood is about ½ for each parameter.
-		settings := em.Settings{Iterations: 2000, Tolerance: 1e-13 * float64(f.all.count) * f.all.weight}
-		if !f.small() || f.all != f.trial {
-			settings = em.Settings{Iterations: 200, Tolerance: 1e-3 * float64(best.model.parameters()) * f.all.weight / float64(f.all.count)}
-		}
-		err := f.advance(ctx, best, f.all, settings, true)
-		if ctx.Err() != nil {
-			if err != nil { // it has yet to be scored on all rows
-				f.Iterations = 0
-				err = f.advance(context.WithoutCancel(ctx), best, f.all, em.Settings{}, false)
-			}
-			best.stop = em.Cancelled
-			return best, err
-		} else if err != nil {
-			return nil, err
-		}
-		if f.all == f.comparison {
-			best.comparedBIC, best.merit = best.bic, best.bic
-		}
-	}
 }

@@ -220,3 +220,12 @@ func TestAwkwardTablesGiveModelsThatScoreAsReported(t *testing.T) {
 		near(t, fmt.Sprint("the score at seed ", seed), testkit.Must(read.Score(t.Context(), data)), m.LogLikelihood, 1e-5*(1+math.Abs(m.LogLikelihood)))
 	}
 }
+
+func TestTheStepsOfASmallTableShowEMAtWork(t *testing.T) {
+	m := fit(t, blobs(testkit.Rand(1), 400, 2, 2, 5), Settings{})
+	first, last := m.Steps[0], m.Steps[len(m.Steps)-1]
+	if last.MeanLogLikelihood-first.MeanLogLikelihood < 0.3 || first.Components == nil {
+		t.Errorf("they go from %v to %v", first, last)
+	}
+	near(t, "the last step", 400*last.MeanLogLikelihood, m.LogLikelihood, 1e-9)
+}

@@ -4,9 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 const (
@@ -47,7 +46,7 @@ func Decode(file []byte) (*Model, error) {
 func (m *Model) valid() bool {
 	const mostCases = 1e300
 	areCounts := func(counts []float64, n int) bool {
-		return len(counts) == n && n > 0 && slices.Min(counts) >= 0 && floats.Sum(counts) < mostCases
+		return len(counts) == n && n > 0 && slices.Min(counts) >= 0 && kernel.Sum(counts) < mostCases
 	}
 	classes := len(m.Class.States)
 	if classes < 2 || !areCounts(m.Sizes, classes) || slices.Max(m.Sizes) == 0 || m.M < 0 || m.M > mostCases {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/kernel"
 	"github.com/credence-bn/credence/engine/network"
 	"github.com/credence-bn/credence/engine/parallel"
 )
@@ -88,7 +89,7 @@ func Train(ctx context.Context, data Data, m float64) (*Model, error) {
 	}
 	model := &Model{Class: data.Variables[0], Sizes: classSizes(data), M: m,
 		Categorical: make([]Categorical, len(data.Variables)-1), Numeric: make([]Gaussian, len(data.Numeric))}
-	if floats.Sum(model.Sizes) == 0 {
+	if kernel.Sum(model.Sizes) == 0 {
 		return nil, i18n.Errorf("there are no cases to learn from")
 	}
 	return model, parallel.For(ctx, len(model.Numeric)+len(model.Categorical), func(_, i int) (err error) {
@@ -118,17 +119,17 @@ func countStates(data Data, v int) Categorical {
 func (m *Model) Distribution(column, class int) []float64 {
 	p := slices.Clone(m.Categorical[column].Counts[class])
 	size := m.M
-	if size+floats.Sum(p) == 0 {
+	if size+kernel.Sum(p) == 0 {
 		size = 1 // nothing is known, so it is uniform
 	}
 	floats.AddConst(size/float64(len(p)), p)
-	floats.Scale(1/floats.Sum(p), p)
+	floats.Scale(1/kernel.Sum(p), p)
 	return p
 }
 
 // Prior is each class's share of the cases.
 func (m *Model) Prior() []float64 {
-	return floats.ScaleTo(make([]float64, len(m.Sizes)), 1/floats.Sum(m.Sizes), m.Sizes)
+	return floats.ScaleTo(make([]float64, len(m.Sizes)), 1/kernel.Sum(m.Sizes), m.Sizes)
 }
 
 // Variables lists the class and the categorical columns, as Predict needs them coded.
@@ -143,11 +144,11 @@ func (m *Model) Variables() []cases.Variable {
 // Network is the model as a network in which the class is every other node's parent. Numeric columns
 // have no place in it.
 func (m *Model) Network() (*network.Network, error) {
-	nodes := []network.Node{{Variable: m.Class, CPT: m.Prior(), Counts: []float64{floats.Sum(m.Sizes)}}}
+	nodes := []network.Node{{Variable: m.Class, CPT: m.Prior(), Counts: []float64{kernel.Sum(m.Sizes)}}}
 	for v, column := range m.Categorical {
 		node := network.Node{Variable: column.Variable, Parents: []int{0}}
 		for c, counts := range column.Counts {
-			node.CPT, node.Counts = append(node.CPT, m.Distribution(v, c)...), append(node.Counts, floats.Sum(counts))
+			node.CPT, node.Counts = append(node.CPT, m.Distribution(v, c)...), append(node.Counts, kernel.Sum(counts))
 		}
 		nodes = append(nodes, node)
 	}

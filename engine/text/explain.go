@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/credence-bn/credence/engine/evaluate"
+	"github.com/credence-bn/credence/engine/kernel"
 )
 
 // An Explanation says why a text got its class.
@@ -68,13 +69,13 @@ type TellingWord struct {
 func (m *Model) TellingWords(n int) [][]TellingWord {
 	s := m.scorer
 	totals, lists := s.sizes, make([][]TellingWord, len(m.Classes))
-	all := floats.Sum(totals)
+	all := kernel.Sum(totals)
 	unit := all / float64(len(s.amount))
 	byMerit := func(a, b TellingWord) int {
 		return cmp.Or(cmp.Compare(b.merit, a.merit), strings.Compare(a.Word, b.Word))
 	}
 	for w := range uint32(m.words.size()) {
-		total := floats.Sum(s.amount[s.starts[w]:s.starts[w+1]])
+		total := kernel.Sum(s.amount[s.starts[w]:s.starts[w+1]])
 		for cell := s.starts[w]; cell < s.starts[w+1]; cell++ {
 			class, amount := s.class[cell], s.amount[cell]
 			// Both rates are smoothed by the same small one, so that a rare word's ratio is near 1.

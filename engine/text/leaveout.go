@@ -81,7 +81,7 @@ func (o *omitter) add(row int32, classes []uint16, signed []float64, from float6
 }
 
 func (o *omitter) addLifts(ctx context.Context, first, end int) error {
-	rarities := rarities(int(floats.Sum(o.sizes)) - 1)
+	rarities := rarities(int(kernel.Sum(o.sizes)) - 1)
 	signed, places := make([]float64, len(o.sizes)), make([]int, len(o.sizes))
 	for w, having := range o.having {
 		if w%wordsPerCheck == 0 && ctx.Err() != nil {

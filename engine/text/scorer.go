@@ -29,7 +29,7 @@ type scorer struct {
 
 func newScorer(t *tally, method Method, smoothing float64) *scorer {
 	s := &scorer{tally: t, words: t.known(), sizes: t.totals(), lift: make([]float64, len(t.amount)), logPrior: logShares(t.documents)}
-	alpha, all := max(smoothing, leastSmoothing), floats.Sum(s.sizes)
+	alpha, all := max(smoothing, leastSmoothing), kernel.Sum(s.sizes)
 	pseudo := alpha * float64(max(s.words, 1))
 	for _, size := range s.sizes {
 		if method == Multinomial {
@@ -58,7 +58,7 @@ func newScorer(t *tally, method Method, smoothing float64) *scorer {
 }
 
 func logShares(sizes []float64) []float64 {
-	shares, total := make([]float64, len(sizes)), floats.Sum(sizes)
+	shares, total := make([]float64, len(sizes)), kernel.Sum(sizes)
 	for c, size := range sizes {
 		shares[c] = math.Log(size / total)
 	}

@@ -6,8 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/credence-bn/credence/engine/kernel"
 	"github.com/credence-bn/credence/engine/parallel"
 )
 
@@ -84,7 +83,7 @@ func (x *index) newTraining(labels []label, classes int, having census, tfidf bo
 		return t
 	}
 	t.rarity, t.scales = make([]float32, len(having)), make([]float64, len(labels))
-	rarities := rarities(int(floats.Sum(t.sizes)))
+	rarities := rarities(int(kernel.Sum(t.sizes)))
 	for w, n := range having {
 		if n == 0 {
 			continue

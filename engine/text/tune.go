@@ -14,6 +14,8 @@ import (
 
 const (
 	tuningFolds = 5
+	// With fewer documents than this, leaving one out chooses no better than folds do, and they cost nothing.
+	leastLeftOut = 200
 	// Below leastHeldOut documents cross-validation is noise. Above mostHeldOut, or mostScores numbers for
 	// each recipe, a sample serves as well.
 	leastHeldOut, mostHeldOut, mostScores = 20, 20_000, 2_000_000
@@ -53,7 +55,7 @@ func (t *trainer) smoothed(recipe Recipe, smoothings ...float64) []Recipe {
 }
 
 // A contest is the cross-validation that judges recipes. It leaves out one document at a time, which takes no
-// refitting. With EM it does, so then all recipes are judged on a few folds.
+// refitting. With EM, which would need it, or with few documents, all recipes are judged on folds instead.
 type contest struct {
 	// rows has each document's place among those that are scored, or −1, and truth has their classes.
 	rows     []int32
@@ -82,7 +84,7 @@ func (t *trainer) newContest(labels []label) (*contest, error) {
 		c.rows[d], c.truth = int32(row), append(c.truth, classes[d])
 	}
 	var err error
-	if t.Unlabelled > 0 {
+	if t.Unlabelled > 0 || len(tested) < leastLeftOut {
 		c.folds, err = evaluate.Folds(classes, tuningFolds, t.Seed)
 	}
 	return c, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/credence-bn/credence/engine/em"
 	"github.com/credence-bn/credence/engine/evaluate"
+	"github.com/credence-bn/credence/engine/kernel"
 	"github.com/credence-bn/credence/engine/parallel"
 )
 
@@ -49,8 +50,8 @@ func (t *training) learnFromUnlabelled(ctx context.Context, weight, smoothing fl
 				}
 				return err
 			})
-			prior := smoothing * (floats.Sum(s.lift) + float64(s.words)*floats.Sum(s.base))
-			return shares, floats.Sum(logs) + prior, err
+			prior := smoothing * (kernel.Sum(s.lift) + float64(s.words)*kernel.Sum(s.base))
+			return shares, kernel.Sum(logs) + prior, err
 		},
 		Maximise: func(ctx context.Context, _ *scorer, shares [][]share) (*scorer, error) {
 			sums, err := t.tally(ctx, shares)
@@ -73,7 +74,7 @@ func (t *training) learnFromUnlabelled(ctx context.Context, weight, smoothing fl
 	if err != nil {
 		return em.Result[*scorer, [][]share]{}, err
 	}
-	result, err := problem.Run(ctx, s, em.Settings{Iterations: iterations, Tolerance: 1e-5 * math.Abs(floats.Sum(logs))}, nil)
+	result, err := problem.Run(ctx, s, em.Settings{Iterations: iterations, Tolerance: 1e-5 * math.Abs(kernel.Sum(logs))}, nil)
 	return result, cmp.Or(err, ctx.Err())
 }
 

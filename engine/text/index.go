@@ -73,7 +73,10 @@ func (l *lists) add(terms []term, words int) {
 }
 
 func (s *stretch) read(ctx context.Context, texts []string, tokeniser Tokeniser) error {
-	s.words = newVocabulary(0)
+	s.words, s.terms.documents = newVocabulary(0), make([][]term, 0, len(texts))
+	if tokeniser.Pairs {
+		s.links.documents = make([][]term, 0, len(texts))
+	}
 	b := bagger{scanner: tokeniser.scanner(), words: &lexicon{vocabulary: s.words}, learn: true}
 	var links []term
 	for d := 0; d < len(texts) && ctx.Err() == nil; d++ {

@@ -97,7 +97,7 @@ func (o *omitter) addLifts(ctx context.Context, first, end int) error {
 				continue
 			}
 			sums, damped := &o.omitted[row], o.damped(p.count)
-			own := damped * o.scales[p.document] * o.rarityOf(w)
+			own := o.unweighted(p) * o.rarityOf(w)
 			if sums.own += own; having == 1 {
 				sums.unique++
 				continue

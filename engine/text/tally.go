@@ -70,7 +70,7 @@ type training struct {
 	weighting
 	labels []label
 	having census
-	// scales has what each document's amounts are multiplied by.
+	// scales has what each document's amounts are multiplied by under tf-idf.
 	scales []float64
 	// sizes has the number of documents of each class.
 	sizes []float64
@@ -79,7 +79,6 @@ type training struct {
 func (x *index) newTraining(labels []label, classes int, having census, tfidf bool) *training {
 	t := &training{index: x, labels: labels, having: having, sizes: classSizes(labels, classes)}
 	if !tfidf {
-		t.scales = slices.Repeat([]float64{1}, len(labels))
 		return t
 	}
 	t.rarity, t.scales = make([]float32, len(having)), make([]float64, len(labels))
@@ -98,6 +97,14 @@ func (x *index) newTraining(labels []label, classes int, having census, tfidf bo
 		t.scales[d] = 1 / math.Sqrt(squares)
 	}
 	return t
+}
+
+// unweighted is what a posting adds to a tally, but for its word's rarity.
+func (t *training) unweighted(p posting) float64 {
+	if t.scales == nil {
+		return float64(p.count)
+	}
+	return t.damped(p.count) * t.scales[p.document]
 }
 
 // rarities is rarity among so many documents, remembered for the small numbers that most words have.
@@ -176,7 +183,7 @@ func (t *training) tally(ctx context.Context, shares [][]share) (*tally, error) 
 func (t *training) addUp(sum []float64, touched []uint64, postings []posting, shares [][]share) {
 	for _, p := range postings {
 		if c := t.labels[p.document]; c >= 0 {
-			sum[c] += t.damped(p.count) * t.scales[p.document]
+			sum[c] += t.unweighted(p)
 			touched[c>>6] |= 1 << (c & 63)
 		} else if shares != nil {
 			for _, s := range shares[p.document] {

@@ -100,3 +100,15 @@ func TestCheckSize(t *testing.T) {
 		t.Error("the limit is misplaced")
 	}
 }
+
+func TestRoundingErrorsRankNothing(t *testing.T) {
+	for _, chance := range []float64{0, 1e-9, 0.3, 0.9} {
+		p := evaluate.NewPredictions([]string{"a", "b"}, []int{0, 0, 0, 1, 1, 1}, nil)
+		for row := range p.Truth {
+			p.Row(row)[0], p.Row(row)[1] = chance*(1+float64(row)*2e-15), 1-chance
+		}
+		if auc := *testkit.Must(p.Evaluate(t.Context())).Classes[0].AUC; math.Abs(auc-0.5) > 1e-15 {
+			t.Errorf("at %v the area is %v", chance, auc)
+		}
+	}
+}

@@ -8,8 +8,17 @@ import (
 // A Curve is a ROC curve: the true positive rate against the false positive rate, from (0, 0) to (1, 1).
 type Curve struct{ FalsePositive, TruePositive []float64 }
 
+// noise is how far rounding may have moved the bits of a probability: about 1e-12 of it, or of what it lacks of 1.
+func noise(bits uint64) uint64 {
+	lack := 1 - math.Float64frombits(bits)
+	if lack > 0.5 {
+		lack = 0.5
+	}
+	return min(bits, uint64(4+8192*lack))
+}
+
 // roc returns the curve of one class against the rest, thinned for drawing, and the exact area under it,
-// in which a tie counts as half. It needs rows both in the class and outside it.
+// in which a tie, to within rounding, counts as half. It needs rows both in the class and outside it.
 func (p *Predictions) roc(class int) (Curve, *float64) {
 	// The curve only turns at the scores of the class's own rows, so the others need no sorting. Probabilities are in
 	// the order of their bits, which are quicker to compare.
@@ -23,14 +32,21 @@ func (p *Predictions) roc(class int) (Curve, *float64) {
 	if slices.Sort(turns); turns == nil {
 		return Curve{}, nil
 	}
-	turns = slices.Compact(turns)
+	distinct := turns[:1]
+	for _, turn := range turns {
+		if turn-noise(turn) > distinct[len(distinct)-1] {
+			distinct = append(distinct, turn)
+		}
+	}
+	turns = distinct
 	// Step 2i holds the scores just below turn i, and step 2i+1 those equal to it.
 	in, out := make([]float64, 2*len(turns)+1), make([]float64, 2*len(turns)+1)
 	var positives, negatives float64
 	for row, truth := range p.Truth {
 		step, equal := 0, false
-		if score(row) >= turns[0] { // with many classes, most are not
-			step, equal = slices.BinarySearch(turns, score(row))
+		if s := score(row); s+noise(s) >= turns[0] { // with many classes, most are not
+			step, _ = slices.BinarySearch(turns, s-noise(s))
+			equal = step < len(turns) && turns[step] <= s+noise(s)
 		}
 		if step *= 2; equal {
 			step++

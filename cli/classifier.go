@@ -35,6 +35,8 @@ type classification struct {
 	read  tableReader
 	// The paths to read, and that of a network to write. All but data may be empty.
 	data, model, unlabelled, network string
+	// kind is that of the model to read.
+	kind job.ModelKind
 	// output is the model or the table to write, if any.
 	output output
 	// finish, unless nil, sees the result before it is written.
@@ -46,7 +48,9 @@ func (c classification) inputs(s *session) (in job.Inputs, err error) {
 		return in, err
 	}
 	if c.model != "" {
-		if in.Model, err = files.ReadClassifier(c.model); err != nil {
+		if err := files.CheckPlace(c.model, c.kind); err != nil {
+			return in, err
+		} else if in.Model, err = files.ReadClassifier(c.model); err != nil {
 			return in, err
 		}
 	}
@@ -128,7 +132,7 @@ type textClassifyCommand struct {
 }
 
 func (c *textClassifyCommand) Run(s *session) error {
-	run := classification{job: &c.Job, flags: c.dataFlags, read: files.ReadTexts, data: c.Texts, model: c.Model, output: tableAt(c.Output)}
+	run := classification{job: &c.Job, flags: c.dataFlags, read: files.ReadTexts, data: c.Texts, model: c.Model, kind: job.TextModel, output: tableAt(c.Output)}
 	switch {
 	case files.IsFolder(c.Texts):
 		run.finish = func(result *job.Result) error { // the files' names stand for their texts
@@ -153,7 +157,7 @@ type textEvaluateCommand struct {
 }
 
 func (c *textEvaluateCommand) Run(s *session) error {
-	return classification{job: &c.Job, flags: c.dataFlags, read: files.ReadCorpus, data: c.Corpus, model: c.Model}.run(s)
+	return classification{job: &c.Job, flags: c.dataFlags, read: files.ReadCorpus, data: c.Corpus, model: c.Model, kind: job.TextModel}.run(s)
 }
 
 type naiveTrainCommand struct {
@@ -203,7 +207,7 @@ type naiveClassifyCommand struct {
 }
 
 func (c *naiveClassifyCommand) Run(s *session) error {
-	return classification{job: &c.Job, flags: c.dataFlags, read: files.ReadTable, data: c.Data, model: c.Model, output: tableAt(c.Output)}.run(s)
+	return classification{job: &c.Job, flags: c.dataFlags, read: files.ReadTable, data: c.Data, model: c.Model, kind: job.NaiveModel, output: tableAt(c.Output)}.run(s)
 }
 
 type naiveEvaluateCommand struct {
@@ -214,5 +218,5 @@ type naiveEvaluateCommand struct {
 }
 
 func (c *naiveEvaluateCommand) Run(s *session) error {
-	return classification{job: &c.Job, flags: c.dataFlags, read: files.ReadTable, data: c.Data, model: c.Model}.run(s)
+	return classification{job: &c.Job, flags: c.dataFlags, read: files.ReadTable, data: c.Data, model: c.Model, kind: job.NaiveModel}.run(s)
 }

@@ -107,7 +107,7 @@ func TestClassifiersRefuse(t *testing.T) {
 	refuse(t, []string{"text", "classify", model, corpus, "-o", out, "--rank", "sales"}, "sales", "billing")
 	refuse(t, []string{"text", "classify", model, corpus, "-o", out, "--threshold", "80"}, "from 0 to 1")
 	refuse(t, []string{"text", "evaluate", model, file(t, "other.csv", "label,text\nA,x\nB,y\n")}, "not the model's classes")
-	refuse(t, []string{"naive", "classify", model, corpus, "-o", out}, "naive Bayes model for tables")
+	refuse(t, []string{"naive", "classify", model, corpus, "-o", out}, "is a text model")
 	if got := string(testkit.Must(os.ReadFile(out))); got != "kept" {
 		t.Errorf("a failure left %q", got)
 	}

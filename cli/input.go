@@ -14,6 +14,11 @@ import (
 
 // readNetwork reads a network that is the command's only input.
 func (s *session) readNetwork(path string) (*network.Document, error) {
+	if files.IsTable(path) {
+		return nil, i18n.Errorf("%s has the extension of a dataset, and this place takes a network", path)
+	} else if err := files.CheckPlace(path, ""); err != nil {
+		return nil, err
+	}
 	doc, notes, err := files.ReadNetwork(path, s.encoding)
 	s.note(notes...)
 	return doc, err
@@ -23,11 +28,11 @@ func (s *session) readNetwork(path string) (*network.Document, error) {
 // them, as when the network was learned from that very dataset, so it counts only if the file needs it.
 func (s *session) readNetworkBeside(path string) (*network.Document, error) {
 	doc, notes, err := files.ReadNetwork(path, "")
-	if err != nil && s.encoding != "" {
+	if err != nil {
 		return s.readNetwork(path)
 	}
 	s.note(notes...)
-	return doc, err
+	return doc, nil
 }
 
 // A tableReader reads a dataset, a corpus, or texts to classify.
@@ -38,7 +43,9 @@ func (s *session) readTable(path string, flags dataFlags) (*table.Table, error) 
 }
 
 func (s *session) readWith(read tableReader, path string, flags dataFlags) (*table.Table, error) {
-	if files.IsNetwork(path) && !files.IsFolder(path) {
+	if err := files.CheckPlace(path, ""); err != nil {
+		return nil, err
+	} else if files.IsNetwork(path) && !files.IsFolder(path) {
 		return nil, i18n.Errorf("%s has the extension of a network, and this place takes data", path)
 	}
 	options, err := flags.options()

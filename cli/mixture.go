@@ -83,6 +83,9 @@ type assignCommand struct {
 
 func (c *assignCommand) Run(s *session) error {
 	return c.write(s, func() (*job.Result, error) {
+		if err := files.CheckPlace(c.Model, job.MixtureModel); err != nil {
+			return nil, err
+		}
 		model, err := files.ReadMixture(c.Model)
 		if err != nil {
 			return nil, err

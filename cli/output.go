@@ -145,10 +145,10 @@ func (o networkOutput) write(s *session, work func() (*job.Result, error), input
 	}
 	s.note(result.Notes...) // before those on the export
 	result.Notes = nil
-	if o.Output != "" {
-		if err := s.writeNetwork(o.Output, result.Network); err != nil {
-			return err
-		}
+	if o.Output == "" {
+		s.note(i18n.T("The network is not saved. To keep it, name a file, as in -o network.json."))
+	} else if err := s.writeNetwork(o.Output, result.Network); err != nil {
+		return err
 	}
 	return s.print(result)
 }

@@ -49,10 +49,25 @@ func TestANetworkFitsTheEncodedFileThatItWasLearnedFrom(t *testing.T) {
 }
 
 func TestAMistakeIsOneLineAndWritesNothing(t *testing.T) {
-	inFolder(t, map[string]string{"bare.csv": "1.5,2\n2.5,1\n4,7\n", "texts.csv": tickets, "more.txt": "refund\n"})
+	inFolder(t, map[string]string{"bare.csv": "1.5,2\n2.5,1\n4,7\n", "texts.csv": tickets, "more.txt": "refund\n", "work.credence": "PK"})
 	succeed(t, "example", "asia")
+	succeed(t, "text", "train", "texts.csv", "-o", "texts.model")
+	succeed(t, "naive", "train", "asia.csv", "-o", "naive.json")
+	succeed(t, "cluster", "bare.csv", "-k", "1", "--save", "mixture.json", "--plot", "plot.png")
 	before := len(folderContents())
 	for command, cause := range map[string]string{
+		"inspect texts.model":                                    "is a text model",
+		"query naive.json":                                       "is a naive Bayes model",
+		"score mixture.json bare.csv":                            "is a mixture",
+		"assign texts.model bare.csv":                            "is a text model",
+		"text classify naive.json more.txt":                      "is a naive Bayes model",
+		"naive evaluate texts.model asia.csv":                    "is a text model",
+		"learn work.credence":                                    "is a project",
+		"learn plot.png":                                         "not a text file",
+		"fit asia.csv asia.bif":                                  "this place takes a network",
+		"query asia.bif -e Smoker=yes Dyspnoea=yes":              "put -e before",
+		"query asia.bif Smokr":                                   "its variables are VisitToAsia, Smoker",
+		"learn asia.csv --weights survey":                        "no column holds the survey weights",
 		"score asia.bif bare.csv":                                "the columns are V1, V2",
 		"learn asia.bif":                                         "extension of a network",
 		"lern bare.csv -o x.bif":                                 "neither a command nor a file",

@@ -54,20 +54,27 @@ func Node(net *network.Network, name string) (int, error) {
 			return 0, i18n.Errorf("the network has no variable %q; did you mean %q?", name, variable.Name)
 		}
 	}
-	return 0, i18n.Errorf("the network has no variable %q", name)
+	names := make([]string, net.Len())
+	for v := range names {
+		names[v] = net.Node(v).Name
+	}
+	return 0, i18n.Errorf("the network has no variable %q; its variables are %s", name, firstFew(names))
+}
+
+func firstFew(names []string) string {
+	const shown = 12
+	if len(names) > shown {
+		return strings.Join(names[:shown], ", ") + ", …"
+	}
+	return strings.Join(names, ", ")
 }
 
 // State finds a state by name, or says which there are.
 func State(variable cases.Variable, name string) (int, error) {
-	const shown = 12
 	if state, ok := variable.State(name); ok {
 		return state, nil
 	}
-	states := strings.Join(variable.States[:min(shown, len(variable.States))], ", ")
-	if len(variable.States) > shown {
-		states += ", …"
-	}
-	return 0, i18n.Errorf("variable %q has no state %q; its states are %s", variable.Name, name, states)
+	return 0, i18n.Errorf("variable %q has no state %q; its states are %s", variable.Name, name, firstFew(variable.States))
 }
 
 // A question is a network under some findings, reduced to a single row of plain observations. An

@@ -34,7 +34,9 @@ func (w Weights) Evidence(ctx context.Context, data *table.Table) (*table.Table,
 	}
 	mean := total / float64(rows)
 	shares, doubtful := mean < 1.0/heavy, lightest >= heavy || fractional && mean >= heavy
-	if rows == 0 || w == Counts || w != Survey && (rows < manyRows || !shares && !doubtful) {
+	if w == Survey && data.Weights() == nil {
+		return nil, nil, i18n.Errorf("no column holds the survey weights; choose it (--weight)")
+	} else if rows == 0 || w == Counts || w != Survey && (rows < manyRows || !shares && !doubtful) {
 		return data, nil, nil
 	}
 	var notes []string

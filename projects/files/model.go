@@ -33,6 +33,24 @@ func modelKind(head []byte) job.ModelKind {
 	return ""
 }
 
+// CheckPlace refuses a project, or a model of any kind but the one wanted, by saying what the file is and what
+// takes it. Where no model is wanted, the kind is "".
+func CheckPlace(path string, wanted job.ModelKind) error {
+	head, _ := firstBytes(path) // whatever reads the file will say why it cannot
+	switch kind := modelKind(head); {
+	case head != nil && IsProject(path):
+		return i18n.Errorf("%s is a project; open it in the window, and export what you need", path)
+	case kind == wanted:
+	case kind == job.TextModel:
+		return i18n.Errorf("%s is a text model, which goes first after text classify or text evaluate", path)
+	case kind == job.NaiveModel:
+		return i18n.Errorf("%s is a naive Bayes model, which goes first after naive classify or naive evaluate", path)
+	case kind == job.MixtureModel:
+		return i18n.Errorf("%s is a mixture, which goes first after assign", path)
+	}
+	return nil
+}
+
 // ReadClassifier reads the file of a text model or of naive Bayes on tables. It goes by the first bytes, so
 // another file is refused unread, and leaves the rest to be checked when the model is decoded.
 func ReadClassifier(path string) (*job.Model, error) {

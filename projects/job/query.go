@@ -7,6 +7,7 @@ import (
 	"github.com/credence-bn/credence/engine/i18n"
 	"github.com/credence-bn/credence/engine/infer"
 	"github.com/credence-bn/credence/engine/network"
+	"github.com/credence-bn/credence/engine/table"
 	"github.com/credence-bn/credence/render/chart"
 )
 
@@ -38,6 +39,12 @@ func (j *Query) Run(ctx context.Context, in Inputs, _ func(Progress)) (*Result, 
 	findings, err := j.resolve(in.Network)
 	if err != nil {
 		return nil, err
+	}
+	for _, name := range j.Variables {
+		_, unknown := typedNode(net, name)
+		if _, _, err := parseAssignment(net, name, table.Resolve); err == nil && unknown != nil {
+			return nil, i18n.Errorf("%q is evidence, not a variable; put -e before each observation", name)
+		}
 	}
 	targets, err := typedNodes(net, j.Variables)
 	if err != nil {

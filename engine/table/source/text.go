@@ -55,13 +55,15 @@ func newText(r io.Reader, layout Layout) (*text, error) {
 	if bytes.IndexByte(t.pending[:max(len(t.pending)-1, 0)], '\n') < 0 && bytes.IndexByte(t.pending, '\r') >= 0 {
 		t.newline = '\r'
 	}
-	if start := t.pending[:min(len(t.pending), 4096)]; bytes.Count(start, []byte{0})*50 > len(start) {
+	// Packed data, such as a picture, has few zero bytes, but it is no more UTF-8 than it is any other text.
+	start, fault := t.pending[:min(len(t.pending), 4096)], t.check(t.head())
+	if zeros := bytes.Count(start, []byte{0}); zeros*50 > len(start) || zeros >= 4 && fault != nil {
 		return nil, i18n.Errorf("this is not a text file; if it is UTF-16 with no byte-order mark, choose that encoding (--encoding utf-16le)")
 	}
 	if len(t.head()) == 0 {
 		return nil, errLongRow(1)
 	}
-	if fault := t.check(t.head()); fault != nil {
+	if fault != nil {
 		return nil, fault.at(t.lineAt(t.pending, fault.offset))
 	}
 	return t, nil

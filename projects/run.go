@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -100,9 +99,7 @@ func (r *Record) Recall() (job.Kind, job.Job, error) {
 	if !known {
 		return kind, nil, i18n.Errorf("this version of Credence has no job called %q", r.Job)
 	}
-	// The settings are read over zeros, not over the defaults: a field that JSON left out was zero.
-	settings := kind.New()
-	reflect.ValueOf(settings).Elem().SetZero()
+	settings := kind.New() // a setting that is newer than the run keeps its default
 	return kind, settings, json.Unmarshal(r.Settings, settings)
 }
 

@@ -202,9 +202,18 @@ func TestADeletedDatasetLeavesTheFile(t *testing.T) {
 
 func TestEveryKindOfRunRecallsItsSettings(t *testing.T) {
 	for _, kind := range job.Kinds() {
-		record := Record{Job: kind.Name, Settings: testkit.Must(json.Marshal(kind.New()))}
-		if _, settings, err := record.Recall(); err != nil || !reflect.DeepEqual(settings, kind.New()) {
-			t.Errorf("%s: got %+v (%v), want %+v", kind.Name, settings, err, kind.New())
+		zeros := kind.New()
+		reflect.ValueOf(zeros).Elem().SetZero()
+		// A setting that was zero stays so, and one that did not yet exist takes its default.
+		for saved, want := range map[string]job.Job{
+			string(testkit.Must(json.Marshal(kind.New()))): kind.New(),
+			string(testkit.Must(json.Marshal(zeros))):      zeros,
+			string(testkit.Must(json.Marshal(struct{}{}))): kind.New(),
+		} {
+			record := Record{Job: kind.Name, Settings: []byte(saved)}
+			if _, settings, err := record.Recall(); err != nil || !reflect.DeepEqual(settings, want) {
+				t.Errorf("%s: got %+v (%v), want %+v", kind.Name, settings, err, want)
+			}
 		}
 	}
 }

@@ -110,7 +110,7 @@ func (s Scatter) Add(x []Lane, n int, weights *Lane, centre []float64, scratch [
 }
 
 func (s Scatter) addMoments(x []Lane, n int, weights *Lane, centre []float64) {
-	s.sums[2*s.d] += floats.Sum(weights[:n])
+	s.sums[2*s.d] += Sum(weights[:n])
 	if active >= avx2 {
 		momentsAVX2(&s.sums[0], &x[0][0], s.d, n, &weights[0], &centre[0])
 		return

@@ -102,7 +102,7 @@ func (w *workspace) logLikelihood(blk *block, weighted bool) (sum float64) {
 	const together = 80
 	for from := 0; from < len(blk.rows); from += together {
 		to := min(from+together, len(blk.rows))
-		sum += floats.Sum(w.top[from:to]) + math.Log(floats.Prod(w.total[from:to]))
+		sum += kernel.Sum(w.top[from:to]) + math.Log(floats.Prod(w.total[from:to]))
 	}
 	return sum
 }

@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/credence-bn/credence/engine/cases"
 	"github.com/credence-bn/credence/engine/hypothesis"
 	"github.com/credence-bn/credence/engine/i18n"
+	"github.com/credence-bn/credence/engine/kernel"
 	"github.com/credence-bn/credence/engine/table"
 	"github.com/credence-bn/credence/render/chart"
 )
@@ -145,7 +144,7 @@ func (j *Beta) Run(_ context.Context, in Inputs, _ func(Progress)) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	total := floats.Sum(seen.counts)
+	total := kernel.Sum(seen.counts)
 	sheet := Sheet{Header: []string{i18n.T("Outcome"), i18n.T("Count"), i18n.T("Maximum likelihood"), "MAP", i18n.T("Posterior mean"), i18n.T("95%% interval")}}
 	report := Report{Facts: []Fact{{i18n.Mark("Prior"), dirichletName(prior)}, {i18n.Mark("Observations"), shortNumber(total)}, {i18n.Mark("Posterior"), dirichletName(posterior)}}}
 	var beliefs []outcomeBelief

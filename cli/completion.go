@@ -31,10 +31,7 @@ func (c *completionCommand) Run(s *session) error {
 }
 
 // A completeCommand prints what may end the line that the shell has put in COMP_LINE.
-type completeCommand struct {
-	// Words are those that bash adds, which the line has too.
-	Words []string `arg:"" optional:""`
-}
+type completeCommand struct{}
 
 func (*completeCommand) Run(parsed *kong.Context) error {
 	kongplete.Complete(parsed.Kong)

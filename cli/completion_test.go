@@ -28,11 +28,26 @@ func TestComplete(t *testing.T) {
 		"completion bash ": "",
 	} {
 		t.Setenv("COMP_LINE", "credence "+typed)
-		offers := strings.Fields(succeed(t, "complete", "--", "credence", "--word").stdout)
+		offers := strings.Fields(succeed(t, "complete").stdout)
 		slices.Sort(offers)
 		if got := strings.Join(offers, " "); got != want {
 			t.Errorf("after %q: offered %q, want %q", typed, got, want)
 		}
+	}
+}
+
+func TestBashCutsTheLineAtTheCursor(t *testing.T) {
+	if _, err := exec.LookPath("bash"); err != nil {
+		t.Skip("install bash to check its script")
+	}
+	const typed = "credence learn 西瓜.csv --sea"
+	script := succeed(t, "completion", "bash").stdout + `LC_ALL=C.UTF-8
+credence() { echo "$COMP_LINE$COMP_POINT"; }
+COMP_LINE="$1 -o x.bif" COMP_POINT=${#1}
+_credence
+printf %s "$COMPREPLY"`
+	if got, err := exec.CommandContext(t.Context(), "bash", "-c", script, "bash", typed).Output(); err != nil || string(got) != typed {
+		t.Errorf("the program is asked to complete %q (%v), want %q", got, err, typed)
 	}
 }
 

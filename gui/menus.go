@@ -193,9 +193,7 @@ func (w *Window) overfills(focused fyne.Shortcutable, shortcut fyne.Shortcut) bo
 	text := paste.Clipboard.Content()
 	if !view.TooLong(text, box.Size().Width) {
 		return false
-	} else if reader, ok := focused.(view.LongReader); ok {
-		reader.ReadLong(text)
-	} else {
+	} else if reader, ok := focused.(view.LongReader); !ok || !reader.ReadLong(text) {
 		w.status.say(i18n.T("The text on the clipboard is too long for this box."))
 	}
 	return true

@@ -45,9 +45,10 @@ type trialEntry struct {
 }
 
 // ReadLong implements view.LongReader.
-func (e *trialEntry) ReadLong(document string) {
+func (e *trialEntry) ReadLong(document string) bool {
 	e.SetText("")
 	e.trial.read(document, i18n.T("The pasted text is too long for the box, but all of it was read."))
+	return true
 }
 
 // read explains a text in the background, and then shows it under the caption.

@@ -40,14 +40,32 @@ func (in *inspector) paragraph(placeholder string, get func() string, set func(s
 	return f
 }
 
+// fitted is a text as the entry can take it, if it can.
+func (f *field) fitted(text string) (shown string, fits bool) {
+	if f.MultiLine {
+		return folded(text)
+	}
+	return text, !view.TooLong(text, inspectorWidth)
+}
+
 // reset shows the document's value. One that is too long for an entry, as a file's notes may be, can only be read.
 func (f *field) reset() {
+	var fits bool
 	f.value = f.get()
-	view.Enable(f, !view.TooLong(f.value, inspectorWidth))
-	if f.shown = f.value; f.Disabled() {
+	if f.shown, fits = f.fitted(f.value); !fits {
 		f.shown = view.Excerpt(f.value, 500)
 	}
+	view.Enable(f, fits)
 	f.SetText(f.shown) // which also forgets any typing, so that Undo goes to the edit
+}
+
+// ReadLong implements view.LongReader.
+func (f *field) ReadLong(text string) bool {
+	shown, fits := f.fitted(text)
+	if fits {
+		f.TypedShortcut(&fyne.ShortcutPaste{Clipboard: clipping(shown)})
+	}
+	return fits
 }
 
 func (f *field) commit() {
@@ -55,7 +73,7 @@ func (f *field) commit() {
 		return
 	}
 	f.shown = f.Text // the edit settles every field, and must find this one clean
-	if text := strings.TrimSpace(f.Text); text != f.get() {
+	if text := strings.TrimSpace(unfolded(f.Text)); text != f.get() {
 		f.set(text)
 	}
 	if !f.retired {

@@ -88,5 +88,5 @@ type Drafter interface {
 	Settle() (unfinished string)
 }
 
-// A LongReader is an entry that has a use for a pasted text that is TooLong to be put in it.
-type LongReader interface{ ReadLong(text string) }
+// A LongReader is an entry that may have a use for a pasted text that is TooLong to be put in it as it is.
+type LongReader interface{ ReadLong(text string) (taken bool) }

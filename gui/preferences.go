@@ -43,12 +43,14 @@ type preferences struct {
 	writing sync.Mutex
 }
 
-// read leaves the defaults if there is no sound file.
-func (p *preferences) read(folder string) {
+// read takes the former file until the folder has its own, and leaves the defaults if there is no sound one.
+func (p *preferences) read(folder, former string) {
 	p.path = filepath.Join(folder, "preferences.json")
-	if text, err := os.ReadFile(p.path); err == nil {
-		_ = json.Unmarshal(text, &p.choices)
+	text, err := os.ReadFile(p.path)
+	if err != nil {
+		text, _ = os.ReadFile(former)
 	}
+	_ = json.Unmarshal(text, &p.choices)
 }
 
 // keepPreferences writes them in the background. A folder that cannot be written is reported by the autosave.

@@ -24,6 +24,8 @@ type Options struct {
 	Version string
 	// Folder is the user's own, for preferences, autosaves and the crash log.
 	Folder string
+	// FormerPreferences is the file in which version 0.1.0 kept them, under the same keys.
+	FormerPreferences string
 	// Post runs a function on the UI thread, later.
 	Post func(func())
 }
@@ -66,7 +68,7 @@ type Window struct {
 func New(app fyne.App, options Options) *Window {
 	w := &Window{Options: options, app: app, window: app.NewWindow("Credence"), root: container.NewStack()}
 	w.host = newHost(context.Background(), w)
-	w.preferences.read(options.Folder)
+	w.preferences.read(options.Folder, options.FormerPreferences)
 	w.applyLanguage()
 	w.applyAppearance()
 	w.history, w.origin = projects.NewHistory(new(projects.Project)), untitled()

@@ -348,6 +348,22 @@ func TestRedoHasTwoShortcuts(t *testing.T) {
 	u.has("Network", "Network (2)")
 }
 
+func TestThePreferencesOfTheFirstReleaseAreTakenOver(t *testing.T) {
+	former := filepath.Join(t.TempDir(), "preferences.json")
+	text := `{"appearance":"dark","folder":"/data","language":"zh-Hans","recent":["/data/西瓜.credence"]}` + "\n"
+	if err := os.WriteFile(former, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var first, later preferences
+	first.read(t.TempDir(), former)
+	if first.Appearance != view.Night || first.Language != chinese || first.Folder != "/data" || !slices.Equal(first.Recent, []string{"/data/西瓜.credence"}) {
+		t.Errorf("the first start has %+v", first.choices)
+	}
+	if later.read(newUser(t).Folder, former); later.Language != english || later.Recent != nil {
+		t.Errorf("newer choices gave way to %+v", later.choices)
+	}
+}
+
 func TestPreferencesOutlastTheWindow(t *testing.T) {
 	u := newUser(t)
 	u.choose("View", "Appearance", "Dark")

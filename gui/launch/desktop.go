@@ -22,11 +22,11 @@ func (d Details) Window(files []string) error {
 	if !hasDisplay() {
 		return i18n.Errorf("there is no display to open a window on (DISPLAY is %q); credence --help lists the commands that need none", os.Getenv("DISPLAY"))
 	}
-	folder, err := os.UserConfigDir()
+	settings, err := os.UserConfigDir()
 	if err != nil {
 		return i18n.Errorf("there is no folder for settings and autosaves: %w", err)
 	}
-	folder = filepath.Join(folder, "credence")
+	folder := filepath.Join(settings, "credence")
 	if log, err := gui.OpenCrashLog(folder); err == nil {
 		_ = debug.SetCrashOutput(log, debug.CrashOptions{})
 		_ = log.Close()
@@ -34,11 +34,19 @@ func (d Details) Window(files []string) error {
 	app.SetMetadata(fyne.AppMetadata{Name: d.Name, Version: d.Version, Build: d.Build, Icon: gui.Icon(),
 		Migrations: map[string]bool{"fyneDo": true}})
 	application := app.NewWithID("") // with an ID, Fyne would keep and watch a file of preferences that we do not use
-	window := gui.New(application, gui.Options{Version: d.Version, Folder: folder, Post: fyne.Do})
+	window := gui.New(application, gui.Options{Version: d.Version, Folder: folder, FormerPreferences: formerPreferences(settings), Post: fyne.Do})
 	defer window.Shutdown() // after a signal or a panic, too
 	application.Lifecycle().SetOnStarted(func() { window.Start(files) })
 	application.Run()
 	return nil
+}
+
+// formerPreferences is where Fyne kept those of version 0.1.0, given the user's folder for settings.
+func formerPreferences(settings string) string {
+	if runtime.GOOS == "darwin" {
+		settings = filepath.Join(filepath.Dir(settings), "Preferences")
+	}
+	return filepath.Join(settings, "fyne", "io.github.credence-bn.credence", "preferences.json")
 }
 
 // hasDisplay asks first, since Fyne panics if there is none. The library's own second start does nothing.

@@ -55,7 +55,7 @@ type fitter struct {
 	// On a large table, starts are tried on a small sample of the rows, and candidates compared on a larger
 	// one. On a small table these three are the same.
 	trial, comparison, all *batch
-	// whole is the one full Gaussian of the rows.
+	// whole is the one Gaussian of the rows. It has correlations if any candidate may.
 	whole factored
 	// piles are looked for only if BIC is to choose the number of components.
 	piles    []pile
@@ -179,12 +179,16 @@ func newFitter(ctx context.Context, data Data, settings Settings) (f *fitter, er
 }
 
 func (f *fitter) fitWhole(ctx context.Context) error {
-	start := around([][]float64{make([]float64, f.all.d)}, Tied, 1)
+	shape := Diagonal
+	if slices.ContainsFunc(f.shapes(1), func(s Shape) bool { return !s.alongAxes() }) {
+		shape = Tied
+	}
+	start := around([][]float64{make([]float64, f.all.d)}, shape, 1)
 	settings := em.Settings{Iterations: 1}
 	if f.trial.gaps {
 		settings = em.Settings{Iterations: 20, Tolerance: 1e-4 * f.trial.weight}
 	}
-	result, err := f.problem(f.trial, Tied).Run(ctx, start, settings, nil)
+	result, err := f.problem(f.trial, shape).Run(ctx, start, settings, nil)
 	if err != nil {
 		return err
 	}

@@ -89,6 +89,8 @@ func (f *fitter) shapes(k int) []Shape {
 		return []Shape{Full, Tied}
 	case d == 1:
 		return []Shape{Tied, Full}
+	case f.comparison.size()-float64(k-1) < Tied.enoughRows(d): // it could only be a spike
+		return []Shape{Scaled, Diagonal}
 	case f.comparison.size() < Full.enoughRows(d)*float64(k):
 		return []Shape{Scaled, Diagonal, Tied}
 	case k == 1: // these pairs are then the same, and the first name of each is the plainer

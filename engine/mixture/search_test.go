@@ -229,3 +229,10 @@ func TestTheStepsOfASmallTableShowEMAtWork(t *testing.T) {
 	}
 	near(t, "the last step", 400*last.MeanLogLikelihood, m.LogLikelihood, 1e-9)
 }
+
+func TestATableWiderThanItIsLongIsClusteredAlongItsAxes(t *testing.T) {
+	model := fit(t, blobs(testkit.Rand(1), 45, 300, 3, 3), Settings{MaxK: 3})
+	if len(model.Components) != 3 || slices.ContainsFunc(model.Candidates, func(c Candidate) bool { return !c.Shape.alongAxes() }) {
+		t.Errorf("found %d clusters among %v", len(model.Components), model.Candidates)
+	}
+}

@@ -23,7 +23,7 @@ func (s Shape) enoughRows(d int) float64 {
 // apart is a squared Mahalanobis distance that a row of a Gaussian hardly ever reaches: 5² in one column.
 func apart(d int) float64 { return float64(d) + 6*math.Sqrt(2*float64(d)) + 16 }
 
-// degenerate reports whether a mixture fitted to so many rows has a spike. whole is the one full Gaussian of
+// degenerate reports whether a mixture fitted to so many rows has a spike. whole is the one Gaussian of
 // those rows: where that is narrow too, because of dependent columns say, a component is not to blame.
 func (g grain) degenerate(m mixture, rows float64, whole factored) bool {
 	d := len(g.floor)

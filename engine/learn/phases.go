@@ -96,3 +96,9 @@ func (p plan) leniency(round int, penalty float64) float64 {
 	kept := firstKept * math.Pow(lastKept/firstKept, float64(round)/float64(max(p.settings.Iterations-1, 1)))
 	return max(0, 1-max(kept, noise/(float64(p.copies)*penalty)))
 }
+
+// toll keeps a lenient phase from filling families with noise, which would make the next completions dear. The
+// luckiest of n candidate parents gains about ln n on one completion of each row, and far less on stratified ones.
+func (p plan) toll(variables int) float64 {
+	return math.Log(float64(variables)) / float64(p.copies*p.copies)
+}

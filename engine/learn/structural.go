@@ -12,8 +12,15 @@ import (
 	"github.com/credence-bn/credence/engine/search"
 )
 
-// roundLimit is the largest group of gaps that is solved exactly while the structure is still changing.
-const roundLimit = 1 << 12
+// roundLimit is the largest group of gaps that is solved exactly while the structure is still changing. Sampling
+// saves nothing on a group that is no larger than a few of the network's tables.
+func roundLimit(net *network.Network) int {
+	limit := 1 << 12
+	for _, node := range net.Nodes() {
+		limit = max(limit, min(4*len(node.CPT), 1<<17))
+	}
+	return limit
+}
 
 // A model is a network in the middle of structural EM.
 type model struct {
@@ -64,6 +71,7 @@ func (l *learner) rounds(ctx context.Context, start model, plan plan) (structura
 		Maximise: func(ctx context.Context, m model, c completion) (model, error) {
 			p := l.problem(c.counter)
 			p.Score.Shown, p.Score.Leniency = plan.shown, plan.leniency(m.round-start.round, p.Score.Penalty(c.counter.Cases()))
+			p.Score.Toll = plan.toll(len(l.start))
 			return l.advance(ctx, m, p, plan)
 		},
 	}
@@ -115,7 +123,7 @@ func (l *learner) fitterFor(ctx context.Context, graph dag.Graph) (*fitter, erro
 	}
 	options := l.fitOptions()
 	options.Prior = Prior{}
-	return newFitter(ctx, net, l.set, options, roundLimit)
+	return newFitter(ctx, net, l.set, options, roundLimit(net))
 }
 
 // firstModel fits the starting graph.

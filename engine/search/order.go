@@ -25,6 +25,9 @@ type Effort struct {
 	Valley float64
 }
 
+// trifle is a gain for each variable that does not renew patience. Among many variables, some trial always gains a little.
+const trifle = 0.003
+
 // Thorough is the effort for a search that is made once.
 var Thorough = Effort{Generations: 100, Patience: 10, Breadth: 24, Shake: 6, Valley: 1000}
 
@@ -58,7 +61,7 @@ func (p *Problem) Orders(ctx context.Context, start dag.Graph, effort Effort, se
 		before := c.total()
 		found := s.evolve(ctx, p, families, rng)
 		c.climb(ctx, s.graph(found.families))
-		if found.total < before+s.minGain {
+		if found.total < before+max(s.minGain, trifle*float64(len(start))) {
 			break
 		}
 	}
@@ -168,7 +171,10 @@ func (s *space) evolve(ctx context.Context, p *Problem, families []*family, rng 
 			return nil
 		})
 		if o = s.arrange(ctx, s.merge(o.families, trials), rng); o.total > best+s.minGain {
-			best, idle = o.total, -1
+			if o.total > best+trifle*float64(len(families)) {
+				idle = -1
+			}
+			best = o.total
 			p.observe(s.graph(o.families), best)
 		}
 	}

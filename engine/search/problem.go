@@ -52,7 +52,7 @@ func (p *Problem) prices(child int, parents []int) func(added int) float64 {
 				shown *= 1 + share[u]*float64(p.Counts.States(u)-1)
 			}
 		}
-		return quantised(penalty * (parameters - p.Score.Leniency*(parameters-shown)))
+		return quantised(penalty*(parameters-p.Score.Leniency*(parameters-shown))) + quantised(p.Score.Toll)*float64(max(0, len(members)-2))
 	}
 }
 

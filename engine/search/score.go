@@ -30,6 +30,9 @@ type Score struct {
 	Leniency float64
 	// Shown is the share of a dependence that shows through each variable. Nil is none.
 	Shown []float64
+	// Toll is what a lenient score charges for each parent past the second. Equivalent graphs have the same
+	// sizes of families, so they still tie.
+	Toll float64
 }
 
 // Penalty is the price of a free parameter, or 0 if the criterion is a marginal likelihood.

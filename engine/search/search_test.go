@@ -54,6 +54,17 @@ func TestScoresOfEightRows(t *testing.T) {
 	}
 }
 
+func TestATollIsPaidFromTheThirdParentAndEquivalentGraphsStillTie(t *testing.T) {
+	p := randomProblem(t, 1, 4, 200)
+	p.Score.Leniency, p.Score.Shown = 0.5, []float64{0.2, 1, 0.7, 0.4}
+	full, reversed := dag.Graph{nil, {0}, {0, 1}, {0, 1, 2}}, dag.Graph{{1, 2, 3}, {2, 3}, {3}, nil}
+	free := p.Total(full)
+	p.Score.Toll = 3
+	if got, other := p.Total(full), p.Total(reversed); got != free-3 || math.Abs(other-got) > 1e-5 {
+		t.Errorf("the graphs score %f and %f, and %f with no toll", got, other, free)
+	}
+}
+
 // optimum is the best score of any graph, by dynamic programming over subsets.
 func optimum(p *search.Problem) float64 {
 	n := p.Counts.Len()

@@ -71,38 +71,34 @@ func (r *result) shdTarget(job, peerName string, ours, peer float64) {
 const bicRounding = 1e-3
 
 func quality(b *bench) func(*result) {
-	return againstTabu(b, "Complete rows", scaled(b, fiveNetworks, []string{"insurance"}))
+	return againstTabu(b, "Complete rows", scaled(b, fiveNetworks, []string{"insurance"}), scaled(b, 10, 1))
 }
 
 func moreQuality(b *bench) func(*result) {
-	return againstTabu(b, "Complete rows, other networks", scaled(b, []string{"sachs", "child", "water", "barley", "munin1", "andes"}, []string{"child", "water"}))
+	names := scaled(b, []string{"sachs", "child", "water", "barley", "munin1", "andes"}, []string{"child", "water"})
+	return againstTabu(b, "Complete rows, other networks", names, scaled(b, 3, 1))
 }
 
-func againstTabu(b *bench, title string, names []string) func(*result) {
-	seeds := scaled(b, 3, 1)
+func againstTabu(b *bench, title string, names []string, seeds int) func(*result) {
 	samples := b.samples(names, scaled(b, 5000, 500), 0, uint64(seeds))
 	return func(r *result) {
-		table := r.sheet(title, fmt.Sprintf("The default search against bnlearn's `tabu`, on samples of %d rows: %d from each network.", samples[0].rows, seeds),
-			"Network", "Mean BIC, Credence", "Mean BIC, tabu", "Our lead in each sample", "SHD, Credence", "SHD, tabu")
+		table := r.sheet(title, fmt.Sprintf("The default search against bnlearn's `tabu`: the means of %d samples of %d rows from each network.", seeds, samples[0].rows),
+			"Network", "BIC, Credence", "BIC, tabu", "Our least lead", "SHD, Credence", "SHD, tabu")
 		tabu := b.peersTogether(bnlearnJobs("tabu", samples))
 		var leads []float64
 		var ourSHD, peerSHD float64
 		for n, name := range names {
-			var ourBIC, peerBIC float64
-			lists := make([]string, 3)
+			var ours, peer grade
 			for i := n * seeds; i < (n+1)*seeds; i++ {
 				s := samples[i]
-				ours, peer := r.grade(s, b.oursRepeated(1, s.id+".json", learnArguments(s)...)), r.grade(s, tabu[i])
-				ourBIC, peerBIC, ourSHD, peerSHD = ourBIC+ours.bic, peerBIC+peer.bic, ourSHD+ours.shd, peerSHD+peer.shd
-				leads = append(leads, ours.bic-peer.bic)
-				for j, x := range []float64{ours.bic - peer.bic + bicRounding, ours.shd, peer.shd} {
-					if lists[j] != "" {
-						lists[j] += ", "
-					}
-					lists[j] += figure("%.0f", x)
-				}
+				g, theirs := r.grade(s, b.oursRepeated(1, s.id+".json", learnArguments(s)...)), r.grade(s, tabu[i])
+				ours.bic, ours.shd, peer.bic, peer.shd = ours.bic+g.bic, ours.shd+g.shd, peer.bic+theirs.bic, peer.shd+theirs.shd
+				leads = append(leads, g.bic-theirs.bic)
 			}
-			table.add(append([]string{name, figure("%.0f", ourBIC/float64(seeds)), figure("%.0f", peerBIC/float64(seeds))}, lists...)...)
+			mean := func(format string, sum float64) string { return figure(format, sum/float64(seeds)) }
+			table.add(name, mean("%.0f", ours.bic), mean("%.0f", peer.bic), figure("%.0f", slices.Min(leads[n*seeds:])+bicRounding),
+				mean("%.1f", ours.shd), mean("%.1f", peer.shd))
+			ourSHD, peerSHD = ourSHD+ours.shd, peerSHD+peer.shd
 		}
 		least := slices.Min(leads) + bicRounding
 		r.atLeast(title+", BIC", "at least tabu's on every sample", figure("the least lead is %.1f", least), least, 0)

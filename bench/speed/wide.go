@@ -26,14 +26,25 @@ func (b *bench) tenfold(job, input, answer string, rows int, arguments func(rows
 // onRows makes a job on rows drawn from a network. In the command, NET and DATA stand for the two files.
 func (b *bench) onRows(command, name string, rows int, gaps float64, answer string) scaling {
 	name = scaled(b, name, "alarm")
-	input := name
-	if gaps > 0 {
-		input += fmt.Sprintf(", %.0f%% gaps", 100*gaps)
-	}
-	return b.tenfold(shortened(command), input, answer, rows, func(rows int) []string {
+	return b.tenfold(shortened(command), withGaps(name, gaps), answer, rows, func(rows int) []string {
 		s := b.sample(name, rows, gaps, wideSeed)
 		return append(expanded(command, "NET", s.netPath, "DATA", s.path), "--kind", "categorical")
 	})
+}
+
+// onSurvey makes a job on the answers to so many questions.
+func (b *bench) onSurvey(command string, columns, rows int, gaps float64, answer string) scaling {
+	columns = scaled(b, columns, 20)
+	return b.tenfold(shortened(command), withGaps(fmt.Sprintf("survey, %d columns", columns), gaps), answer, rows, func(rows int) []string {
+		return expanded(command, "DATA", b.survey(rows, columns, gaps))
+	})
+}
+
+func withGaps(input string, gaps float64) string {
+	if gaps == 0 {
+		return input
+	}
+	return fmt.Sprintf("%s, %.0f%% gaps", input, 100*gaps)
 }
 
 // onNetworks makes a job on a small network and a large one. VAR stands for a network's last node.
@@ -75,7 +86,11 @@ func (b *bench) rowScalings() []scaling {
 		b.tenfold("`learn`", "alarm, 20% gaps, fractional weights", net, 5000, func(rows int) []string {
 			return []string{"learn", b.weighted(b.sample("alarm", rows, 0.2, wideSeed))}
 		}),
+		b.onSurvey("learn DATA", 60, 2000, 0.5, net),
+		b.onSurvey("learn DATA", 200, 10_000, 0, net),
+		b.onSurvey("learn DATA", 1000, 60, 0, net),
 		b.onRows("learn DATA --search pc", "pigs", 1000, 0, net),
+		b.onSurvey("learn DATA --search pc", 100, 5000, 0, net),
 		b.onRows("bootstrap DATA", "alarm", 2000, 0, net),
 		b.onRows("validate DATA --target HR", "alarm", 5000, 0.1, ""),
 		b.onRows("fit NET DATA --start random", "hepar2", 5000, 0.5, net),
@@ -86,6 +101,7 @@ func (b *bench) rowScalings() []scaling {
 		b.onRows("naive train DATA --target HR", "alarm", 50_000, 0.1, net),
 		b.tenfold("`cluster`", "16 columns, 10% gaps", "", 5000, func(rows int) []string { return []string{"cluster", b.blobs(rows, 16, 0.1)} }),
 		b.tenfold("`cluster`", "200 columns", "", 1000, func(rows int) []string { return []string{"cluster", b.blobs(rows, 200, 0)} }),
+		b.tenfold("`cluster`", "1,000 columns", "", 60, func(rows int) []string { return []string{"cluster", b.blobs(rows, 1000, 0)} }),
 		b.tenfold("`convert .xlsx`", "alarm", "", 20_000, func(rows int) []string {
 			return []string{"convert", b.sample("alarm", rows, 0.2, wideSeed).path, workbook(rows)}
 		}),

@@ -213,7 +213,39 @@ func (b *bench) weighted(s sample) string {
 
 // blobs has five clusters, each of which differs from the others a little in every column.
 func (b *bench) blobs(rows, columns int, gaps float64) string {
-	return b.workload(fmt.Sprintf("blobs-%d-%d-%.0f.csv", rows, columns, 100*gaps), func(path string) error {
+	return b.synthetic("blobs", rows, columns, gaps, func(rng *rand.Rand) func() string {
+		centres, shared := rand.New(rand.NewPCG(rng.Uint64N(5), 1)), rng.NormFloat64()
+		return func() string {
+			return strconv.FormatFloat(2*centres.NormFloat64()+shared+rng.NormFloat64(), 'f', 4, 64)
+		}
+	})
+}
+
+// survey is yes-or-no answers that follow from six unseen traits, so that no sparse network explains them.
+func (b *bench) survey(rows, columns int, gaps float64) string {
+	return b.synthetic("survey", rows, columns, gaps, func(rng *rand.Rand) func() string {
+		loadings, traits := rand.New(rand.NewPCG(wideSeed, 1)), make([]float64, 6)
+		for i := range traits {
+			traits[i] = rng.NormFloat64()
+		}
+		return func() string {
+			leaning := rng.NormFloat64()
+			for _, trait := range traits {
+				if loadings.Float64() < 0.3 {
+					leaning += loadings.NormFloat64() * trait
+				}
+			}
+			if leaning > 0 {
+				return "yes"
+			}
+			return "no"
+		}
+	})
+}
+
+// synthetic writes a table. Each call of row begins one, and returns what gives its cells in turn.
+func (b *bench) synthetic(name string, rows, columns int, gaps float64, row func(*rand.Rand) func() string) string {
+	return b.workload(fmt.Sprintf("%s-%d-%d-%.0f.csv", name, rows, columns, 100*gaps), func(path string) error {
 		rng, cells := rand.New(rand.NewPCG(wideSeed, 0)), make([]string, columns)
 		var text strings.Builder
 		for i := range cells {
@@ -221,9 +253,9 @@ func (b *bench) blobs(rows, columns int, gaps float64) string {
 		}
 		for range rows + 1 {
 			text.WriteString(strings.Join(cells, ",") + "\n")
-			centres, shared := rand.New(rand.NewPCG(rng.Uint64N(5), 1)), rng.NormFloat64()
+			cell := row(rng)
 			for i := range cells {
-				if cells[i] = strconv.FormatFloat(2*centres.NormFloat64()+shared+rng.NormFloat64(), 'f', 4, 64); rng.Float64() < gaps {
+				if cells[i] = cell(); rng.Float64() < gaps {
 					cells[i] = ""
 				}
 			}

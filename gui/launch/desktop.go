@@ -44,7 +44,7 @@ func (d Details) Window(files []string) error {
 // formerPreferences is where Fyne kept those of version 0.1.0, given the user's folder for settings.
 func formerPreferences(settings string) string {
 	if runtime.GOOS == "darwin" {
-		settings = filepath.Join(filepath.Dir(settings), "Preferences")
+		settings = filepath.Join(settings, "../Preferences")
 	}
 	return filepath.Join(settings, "fyne", "io.github.credence-bn.credence", "preferences.json")
 }

@@ -41,6 +41,9 @@ func BenchmarkHolds(b *testing.B) {
 		{"mildew", func(w *walker) { w.network(w.public("mildew.bif.gz")); w.questions() }},
 		{"4M-cells", func(w *walker) { w.network(family(4, 10)) }},
 		{"5000-states", func(w *walker) { w.network(family(5000, 0)); w.questions() }},
+		{"long-notes", func(w *walker) {
+			w.network(family(2, 2).With(func(d *network.Document) { d.Description = strings.Repeat("Rain wets it. 下雨。", 400) }))
+		}},
 		{"1M-rows", func(w *walker) { w.data(w.csv(1_000_000, 8, 3)) }},
 		{"2000-columns", func(w *walker) {
 			settings := job.Defaults[job.TrainNaive]()

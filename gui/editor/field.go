@@ -33,10 +33,12 @@ func (in *inspector) field(placeholder string, get func() string, set func(strin
 	return f
 }
 
-// paragraph is a field of several lines.
+// paragraph is a field of several lines, and of more if its text is already long.
 func (in *inspector) paragraph(placeholder string, get func() string, set func(string)) *field {
+	const bytesPerLine, fewestLines, mostLines = 32, 3, 10
 	f := in.field(placeholder, get, set)
 	f.MultiLine, f.Wrapping = true, fyne.TextWrapWord
+	f.SetMinRowsVisible(min(max(len(get())/bytesPerLine+1, fewestLines), mostLines))
 	return f
 }
 
@@ -78,6 +80,13 @@ func (f *field) commit() {
 	}
 	if !f.retired {
 		f.reset()
+	}
+}
+
+// Resize ignores a view.Sliver.
+func (f *field) Resize(size fyne.Size) {
+	if !f.MultiLine || size.Width > view.Sliver {
+		f.Entry.Resize(size)
 	}
 }
 

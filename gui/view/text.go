@@ -95,11 +95,13 @@ func (t *Text) shown(width float32) string {
 	return elide(words, float64(room))
 }
 
-// Resize ignores the sliver of width that layouts first try on wrapped text: breaking it letter by letter
-// would take most of the time of opening a view.
+// A Sliver is a width such as layouts first try on wrapped text. Breaking that letter by letter would take most of
+// the time of opening a view.
+const Sliver = 60
+
+// Resize ignores a Sliver.
 func (t *Text) Resize(size fyne.Size) {
-	const sliver = 60
-	if t.Wrapping == fyne.TextWrapOff || size.Width > sliver {
+	if t.Wrapping == fyne.TextWrapOff || size.Width > Sliver {
 		t.RichText.Resize(size)
 		t.fit(size.Width)
 	}

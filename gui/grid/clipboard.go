@@ -62,16 +62,22 @@ func (g *Grid) copyBlock(headings bool) error {
 		return tooMuch
 	}
 	var text strings.Builder
+	put := func(cell string, end byte) {
+		cell = quoted(cell)
+		text.Grow(len(cell) + 1) // which doubles: touching fresh memory is most of the cost
+		text.WriteString(cell)
+		text.WriteByte(end)
+	}
 	line := func(heading func(RowHeader) string, cell func(column int) string) {
 		if headings {
 			for _, header := range c.RowHeaders {
-				text.WriteString(quoted(heading(header)) + "\t")
+				put(heading(header), '\t')
 			}
 		}
 		for column := cells.First.Column; column < cells.Last.Column; column++ {
-			text.WriteString(quoted(cell(column)) + "\t")
+			put(cell(column), '\t')
 		}
-		text.WriteString(quoted(cell(cells.Last.Column)) + "\n")
+		put(cell(cells.Last.Column), '\n')
 	}
 	if headings && c.Header != nil {
 		line(func(h RowHeader) string { return h.Title }, func(column int) string { return c.Header(column).Text })

@@ -85,6 +85,18 @@ func TestLayoutsGiveOneTable(t *testing.T) {
 	}
 }
 
+func TestShortNamesBelowATitleAreNotUnits(t *testing.T) {
+	const clean = "x,y\n1.5,2.5\n3.5,4.25\n5.5,6.5\n7.25,8.5\n9.5,0.5\n"
+	read := func(text string) string {
+		return show(testkit.Must(Read(t.Context(), strings.NewReader(text), "", Options{})))
+	}
+	for _, text := range []string{"Points,\n" + clean, "Points of May,\n,\n" + clean, strings.Replace(clean, "\n", "\ncm,kg\n", 1)} {
+		if got, want := read(text), read(clean); got != want {
+			t.Errorf("%q gave %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestSmallFiles(t *testing.T) {
 	for text, want := range map[string]string{
 		"A,B\na,x\nb,y\na,y\nb,x\n":                        "A|B / a|x / b|y / a|y / b|x",

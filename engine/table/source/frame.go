@@ -187,7 +187,8 @@ func findTop(records []record, width int, told Header) int {
 		apart := above.filled() == 0 && i <= top+10 || above.isComment()
 		rowNames := fullest >= used-1 && records[top].reach()-records[top].lead() == fullest && records[top].reach() >= width
 		if r.filled() >= max(used-1, 2) && len(r.cells) >= width && (r.filled() > fullest && !rowNames || apart) {
-			if header, data := votes(r, profiles(regularRows(records[i+1:], width), width)); data == 0 && header*2 >= r.filled() && !isUnits(r, lower, width) {
+			units := r.filled() <= fullest && isUnits(r, lower, width) // a column with no name has no unit
+			if header, data := votes(r, profiles(regularRows(records[i+1:], width), width)); data == 0 && header*2 >= r.filled() && !units {
 				return i
 			}
 		}

@@ -95,7 +95,7 @@ func (t *Text) shown(width float32) string {
 	return elide(words, float64(room))
 }
 
-// A Sliver is a width such as layouts first try on wrapped text. Breaking that letter by letter would take most of
+// Sliver is a width such as layouts first try on wrapped text. Breaking that letter by letter would take most of
 // the time of opening a view.
 const Sliver = 60
 

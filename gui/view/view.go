@@ -89,4 +89,6 @@ type Drafter interface {
 }
 
 // A LongReader is an entry that may have a use for a pasted text that is TooLong to be put in it as it is.
-type LongReader interface{ ReadLong(text string) (taken bool) }
+type LongReader interface {
+	ReadLong(text string) (taken bool)
+}

@@ -8,3 +8,5 @@ import (
 )
 
 func peakBytes(*os.ProcessState) float64 { return math.NaN() }
+
+func forgetPeak() {}

@@ -97,6 +97,7 @@ func (b *bench) once(command func(context.Context) *exec.Cmd) timing {
 	var printed, complaints bytes.Buffer
 	c := command(ctx)
 	c.Stdout, c.Stderr, c.WaitDelay = &printed, &complaints, time.Second
+	forgetPeak()
 	began := time.Now()
 	err := c.Run()
 	t := timing{Seconds: time.Since(began).Seconds(), Printed: printed.String()}

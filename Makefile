@@ -24,6 +24,7 @@ run: build
 test:
 	@.ci/packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	go test -timeout 30m ./...
+	go test -race -run 'While|Meanwhile|Cancel' ./gui ./projects/job
 
 lint: $(LINT)
 	@.ci/packages $(BUILD_PACKAGES)
